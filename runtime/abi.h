@@ -1,0 +1,41 @@
+#pragma once
+
+// Everything that generated code calls, and the three functions that every library exports.
+
+#include <stdint.h>
+
+extern "C" {
+
+const char* arrayc_last_error();
+void arrayc_set_threads(int count);
+int arrayc_get_threads();
+
+/// The x86-64 level, 1 to 4, that the CPU and the operating system support, capped by `ARRAYC_CPU`.
+int arrayc_rt_cpu_level();
+
+/// Sets this thread's last error and returns `status`. In `message`, each `%d` (signed) or `%u` (unsigned) stands for
+/// the next of the two numbers, and `%%` for `%`.
+int arrayc_rt_fail(int status, const char* message, int64_t first, int64_t second);
+
+/// Scratch memory, aligned to 64 bytes; null if there is none. `frame` points to a pointer on the caller's stack that
+/// starts as null and tracks the caller's live blocks. Blocks may be freed in any order, and 0 bytes are a block too.
+void* arrayc_rt_allocate(void** frame, int64_t bytes);
+void arrayc_rt_free(void** frame, void* block);
+/// Frees what is still live in `frame`, after a failed check.
+void arrayc_rt_free_all(void** frame);
+
+/// Does the units `begin..end` of a job, and returns a status.
+using arrayc_rt_task = int (*)(void* context, int64_t begin, int64_t end);
+
+/// Calls `task` on ranges that cover `0..count` exactly once, and returns when all are done. A unit is a few
+/// microseconds of work, by the compiler's estimate. After a failure the remaining units may be skipped; the status of
+/// one failing call is returned, and its message becomes the caller's last error.
+int arrayc_rt_parallel_for(arrayc_rt_task task, void* context, int64_t count);
+
+/// `print` is a call for each item and then `arrayc_rt_print_end`. Items are separated by a space, and lines from
+/// different threads do not mix.
+void arrayc_rt_print_text(const char* text);
+/// `kind` is 'b', 'i', 'u' or 'f', and `bytes` the size of an element. A scalar has rank 0. `data` is row-major.
+void arrayc_rt_print_values(int kind, int bytes, int rank, const int64_t* shape, const void* data);
+void arrayc_rt_print_end();
+}

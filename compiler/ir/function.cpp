@@ -1,0 +1,102 @@
+#include "ir/function.h"
+
+#include <llvm/Support/MathExtras.h>
+
+#include <bit>
+
+namespace arrayc::ir {
+
+RegionId Function::addRegion() {
+    regions.emplace_back();
+    return {static_cast<uint32_t>(regions.size() - 1)};
+}
+
+OpId Function::addOp(Op op) {
+    const OpId id{static_cast<uint32_t>(ops.size())};
+    for (const ValueId result : op.results) {
+        (*this)[result].definition = id;
+    }
+    ops.push_back(std::move(op));
+    return id;
+}
+
+ValueId Function::addValue(Value value) {
+    values.push_back(value);
+    return {static_cast<uint32_t>(values.size() - 1)};
+}
+
+ValueId Function::addResult(OpId op, Type type) {
+    return (*this)[op].results.emplace_back(addValue({.type = type, .definition = op}));
+}
+
+ValueId Function::addParameter(RegionId region, Type type) {
+    return (*this)[region].parameters.emplace_back(addValue({.type = type}));
+}
+
+ValueId Function::constant(Type type, uint64_t bits) {
+    const unsigned width = type.element == Element::Bool ? 1 : 8 * bytesOf(type.element);
+    bits = isSigned(type.element) ? llvm::SignExtend64(bits, width) : bits & llvm::maskTrailingOnes<uint64_t>(width);
+    ValueId& id = constants[{type.element, type.lanes, bits}];
+    if (!id) {
+        id = addValue({.type = type, .bits = bits});
+    }
+    return id;
+}
+
+std::optional<int64_t> Function::integerOf(ValueId value) const {
+    const std::optional<uint64_t> bits = (*this)[value].bits;
+    if (!bits || isFloat(elementOf(value))) {
+        return std::nullopt;
+    }
+    return static_cast<int64_t>(*bits);
+}
+
+std::optional<double> Function::floatOf(ValueId value) const {
+    const std::optional<uint64_t> bits = (*this)[value].bits;
+    if (!bits || !isFloat(elementOf(value))) {
+        return std::nullopt;
+    }
+    if (elementOf(value) == Element::F32) {
+        return std::bit_cast<float>(static_cast<uint32_t>(*bits));
+    }
+    return std::bit_cast<double>(*bits);
+}
+
+const Op* Function::definitionOf(ValueId value) const {
+    const OpId id = (*this)[value].definition;
+    return id ? &(*this)[id] : nullptr;
+}
+
+const Op* Function::definedBy(ValueId value, Opcode code) const {
+    const Op* op = definitionOf(value);
+    return op != nullptr && op->code == code ? op : nullptr;
+}
+
+Values Function::shapeOf(ValueId array) const {
+    const Values& operands = definitionOf(array)->operands;
+    return {operands.begin(), operands.begin() + typeOf(array).rank};
+}
+
+std::optional<int64_t> Function::constantSizeOf(std::span<const ValueId> shape) const {
+    uint64_t size = 1;
+    for (const ValueId extent : shape) {
+        const std::optional<int64_t> known = integerOf(extent);
+        if (!known) {
+            return std::nullopt;
+        }
+        size = llvm::SaturatingMultiply<uint64_t>(size, *known);
+    }
+    return static_cast<int64_t>(std::min<uint64_t>(size, INT64_MAX));
+}
+
+Values Function::indicesOf(const Op& access) const {
+    const auto first = access.operands.begin() + 1;
+    return {first, first + typeOf(access.operands.front()).rank};
+}
+
+bool Function::isMutable(ValueId array) const {
+    const Op& op = *definitionOf(array);
+    return op.code == Opcode::Allocate || (op.code == Opcode::View && op.role != Role::Input);
+}
+
+} // namespace arrayc::ir

@@ -1,0 +1,123 @@
+#pragma once
+
+// The IR. A function is a region: parameters, operations in order, and the values that it yields. Operations such as
+// `If` and `Loop` hold regions of their own. Each value is defined once, and can be used later in its region and in
+// the regions nested there. Constants belong to no region. Control flow carries only scalars and vectors; an array
+// value names a piece of memory, and no two name the same piece while one of them is written.
+//
+// The checker makes array IR, in which each array expression is a `Build`. The passes turn that into loop IR, which
+// has only `Allocate`, `Loop` and `Store`. Lowering ends with flat vector accesses. `opcode.h` lists the operations.
+
+#include "ir/opcode.h"
+#include "ir/signature.h"
+
+#include <deque>
+#include <map>
+#include <span>
+#include <tuple>
+
+namespace arrayc::ir {
+
+using ValueId = Id<struct ValueTag>;
+using OpId = Id<struct OpTag>;
+using RegionId = Id<struct RegionTag>;
+using Values = std::vector<ValueId>;
+
+struct Value {
+    Type type;
+    /// None for a constant or a parameter.
+    OpId definition;
+    /// Of a constant, in every lane: an integer extended to 64 bits, or the bits of a float.
+    std::optional<uint64_t> bits;
+};
+
+struct Op {
+    Opcode code{};
+    Span span;
+    Values operands;
+    Values results;
+    std::vector<RegionId> regions;
+    /// One for each result of a loop, or the one of an `Accumulate`.
+    std::vector<Reducer> reducers;
+    Order order = Order::Sequential;
+    Role role = Role::Input;
+    Status status = Status::Ok;
+    /// Integer arithmetic that is known not to wrap.
+    bool exact = false;
+    /// A `Write` that is aligned to its size and goes past the caches.
+    bool streamed = false;
+    /// An `Allocate` on the stack.
+    bool onStack = false;
+    int number = 0;
+    /// Of an operation that defines an array, its name in the source, if any.
+    std::string text;
+
+    [[nodiscard]] ValueId result() const { return results.front(); }
+    [[nodiscard]] RegionId body() const { return regions.front(); }
+};
+
+struct Region {
+    Values parameters;
+    std::vector<OpId> ops;
+    Values yields;
+};
+
+/// References to values, operations and regions stay valid as more are added.
+class Function {
+public:
+    /// The body has a parameter for each slot of an export. A math function has only the name.
+    Signature signature;
+    static constexpr RegionId body{0};
+
+    Value& operator[](ValueId id) { return values[id.index]; }
+    Op& operator[](OpId id) { return ops[id.index]; }
+    Region& operator[](RegionId id) { return regions[id.index]; }
+    const Value& operator[](ValueId id) const { return values[id.index]; }
+    const Op& operator[](OpId id) const { return ops[id.index]; }
+    const Region& operator[](RegionId id) const { return regions[id.index]; }
+
+    RegionId addRegion();
+    /// The operation is in no region yet. It becomes the definition of the results that it has.
+    OpId addOp(Op op);
+    ValueId addResult(OpId op, Type type);
+    ValueId addParameter(RegionId region, Type type);
+    /// Equal constants are one value. `bits` are cut to the type.
+    ValueId constant(Type type, uint64_t bits);
+
+    [[nodiscard]] size_t valueCount() const { return values.size(); }
+    [[nodiscard]] size_t opCount() const { return ops.size(); }
+    [[nodiscard]] Type typeOf(ValueId value) const { return (*this)[value].type; }
+    [[nodiscard]] Element elementOf(ValueId value) const { return typeOf(value).element; }
+    [[nodiscard]] bool isConstant(ValueId value) const { return (*this)[value].bits.has_value(); }
+    /// The value of an integer or `bool` constant.
+    [[nodiscard]] std::optional<int64_t> integerOf(ValueId value) const;
+    [[nodiscard]] std::optional<double> floatOf(ValueId value) const;
+    /// Null for a constant or a parameter.
+    [[nodiscard]] const Op* definitionOf(ValueId value) const;
+    /// Null unless an operation with this code defines the value.
+    [[nodiscard]] const Op* definedBy(ValueId value, Opcode code) const;
+    [[nodiscard]] Values shapeOf(ValueId array) const;
+    /// The number of elements, if every extent is a constant.
+    [[nodiscard]] std::optional<int64_t> constantSizeOf(std::span<const ValueId> shape) const;
+    /// Of a `Load`, `Store` or `Accumulate`.
+    [[nodiscard]] Values indicesOf(const Op& access) const;
+    [[nodiscard]] bool isMutable(ValueId array) const;
+    /// The index of a loop.
+    [[nodiscard]] ValueId indexOf(const Op& loop) const { return (*this)[loop.body()].parameters.front(); }
+
+private:
+    ValueId addValue(Value value);
+
+    std::deque<Value> values;
+    std::deque<Op> ops;
+    std::deque<Region> regions = std::deque<Region>(1);
+    std::map<std::tuple<Element, uint16_t, uint64_t>, ValueId> constants;
+};
+
+struct Module {
+    std::vector<Function> exports;
+    /// The scalar functions that `Call` names.
+    std::map<std::string, Function> math;
+};
+
+} // namespace arrayc::ir

@@ -1,0 +1,169 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+namespace arrayc::ir {
+
+/// Scalar operations work lane by lane on vectors. They never fail: what the language calls an error is a `Check`.
+enum class Opcode : uint8_t {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    /// Of integers, rounding down. A zero divisor gives some value.
+    FloorDivide,
+    Modulo,
+    /// These two propagate NaN.
+    Min,
+    Max,
+    And,
+    Or,
+    Xor,
+    /// The count is taken as unsigned, and a large one shifts everything out.
+    ShiftLeft,
+    ShiftRight,
+    Copysign,
+    Negate,
+    Not,
+    Abs,
+    Sqrt,
+    Floor,
+    Ceil,
+    Round,
+    Trunc,
+    Popcount,
+    /// `a * b + c`, rounded once if the target can do that.
+    MultiplyAdd,
+    /// `a * b + c`, always rounded once.
+    Fma,
+    /// The product of two non-negative `i64`, or the largest `i64`.
+    SaturatingMultiply,
+    /// `(low, high, step)`: how many values the range has, or the largest `i64`.
+    RangeCount,
+    /// Its operand, which the entry checks have shown to be between 0 and `maximumExtent`.
+    Size,
+    /// Its operand, which the checker must not take for a constant.
+    Opaque,
+    /// The math function `text` of the module.
+    Call,
+    Less,
+    LessEqual,
+    Equal,
+    NotEqual,
+    /// `(index, extent)`: whether `0 <= index < extent`.
+    InRange,
+    HasFma,
+    Select,
+    Convert,
+    Bitcast,
+    /// A vector with the operand in each lane.
+    Broadcast,
+    /// The vector 0, 1, 2, ...
+    LaneNumbers,
+    /// The operand's lanes from `number` on, as many as the result has.
+    Lanes,
+    /// Whether any lane is true.
+    AnyLane,
+
+    // The first operands of these four are the extents of the array that they define. All arrays are row-major.
+
+    /// An immutable array. The region takes one index for each axis and yields the element. It writes nothing outside
+    /// itself, and sees memory as it is where the operation stands.
+    Build,
+    /// A mutable array, undefined at first, that lives until the end of its region.
+    Allocate,
+    /// `(extents, pointer)`: memory that came from elsewhere; see `Role`.
+    View,
+    /// `(extents, elements)`: an immutable array of constants.
+    Table,
+
+    /// `(array, indices)`. Accesses are not checked.
+    Load,
+    /// `(array, indices, value)`
+    Store,
+    /// `(array, indices, value)`: combines the value with the element, by the one reducer.
+    Accumulate,
+    /// `(array)`: the pointer of an `Allocate`, which then lives on until a `View` adopts it.
+    Detach,
+    /// `(condition, pointer, bytes)`: a copy that lasts for the whole call if the condition holds, else the pointer.
+    Snapshot,
+    /// `(array)`: where it lies, as a `u64`.
+    Address,
+    /// `(array)`: gives back its memory.
+    Free,
+    /// `(array, offset, stride, mask)`: a `Load` from a flat array. Lane `k` is at `offset + k * stride`, unless
+    /// the offset is a vector.
+    Read,
+    /// `(array, offset, stride, mask, value)`
+    Write,
+    /// Orders streamed writes before later ones.
+    Fence,
+
+    /// `(guard, condition, numbers)`: if the guard holds and the condition does not, the function fails with `status`
+    /// and the message `text`, in which `%d` or `%u` stands for each of at most two numbers.
+    Check,
+    /// Prints `text`, or the operand, or with neither ends the line.
+    Print,
+    /// `(condition)`, with two regions.
+    If,
+    /// `(count, initial values)`. The region takes the index, from 0, and one value for each result; see `Reducer`.
+    Loop,
+    /// A sequential `Loop` whose region yields one more value: whether to go on.
+    While,
+    /// `(count)`: runs the region, which takes `begin` and `end`, on ranges that cover `0..count`, on any threads.
+    Parallel,
+};
+
+/// How the type of the result follows from the operands.
+enum class Typing : uint8_t { Same, Predicate, Given };
+
+struct OpcodeInfo {
+    Opcode code;
+    std::string_view name;
+    /// -1 if it varies.
+    int operands;
+    Typing typing;
+    /// Roughly the cycles that it keeps a core busy, without its regions.
+    int cost;
+};
+
+const OpcodeInfo& infoOf(Opcode code);
+
+/// Whether the result depends on the operands alone, so that the operation can be moved, shared or dropped.
+constexpr bool isPure(Opcode code) {
+    return code <= Opcode::AnyLane;
+}
+constexpr bool commutes(Opcode code) {
+    using enum Opcode;
+    return code == Add || code == Multiply || (code >= Min && code <= Xor) || code == SaturatingMultiply ||
+           code == Equal || code == NotEqual;
+}
+constexpr bool definesArray(Opcode code) {
+    return code >= Opcode::Build && code <= Opcode::Table;
+}
+constexpr bool isAccess(Opcode code) {
+    return code >= Opcode::Load && code <= Opcode::Accumulate;
+}
+constexpr bool isLoop(Opcode code) {
+    return code == Opcode::Loop || code == Opcode::While;
+}
+
+/// What a loop does with a value that its region yields. A `Carried` one goes to the next iteration. The others are
+/// combined with each other and with the initial value, in any grouping, and the region does not use its parameter.
+/// `ArgMin` and `ArgMax` are followed by a `Position`, the lowest one that came with the best value.
+enum class Reducer : uint8_t { Carried, Add, Multiply, Min, Max, And, Or, Xor, ArgMin, ArgMax, Position };
+
+std::string_view nameOf(Reducer reducer);
+
+/// What is known of the iterations of a `Loop`. All but a sequential loop may run in any order, once updates of one
+/// element by `Accumulate` are kept apart. A `Claimed` loop is a `parfor` that is still to be checked.
+enum class Order : uint8_t { Sequential, Independent, Claimed };
+
+/// Whose memory a `View` shows. An input never changes, and an adopted array is freed like an allocated one.
+enum class Role : uint8_t { Input, Inout, Output, Adopted };
+
+/// The statuses of the C interface.
+enum class Status : uint8_t { Ok, Argument, Shape, Index, Arithmetic, Assert, Memory, Device };
+
+} // namespace arrayc::ir

@@ -18,9 +18,14 @@ find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19)
 find_package(CLI11 REQUIRED CONFIG)
 find_package(fmt REQUIRED CONFIG)
 
+add_subdirectory(runtime)
 add_subdirectory(compiler)
 
 include(CTest)
 if(BUILD_TESTING)
     add_subdirectory(tests)
 endif()
+
+# The compiler looks for the runtime in ../lib, whatever the system calls its library folder.
+install(TARGETS arrayc DESTINATION bin)
+install(TARGETS arrayc_runtime DESTINATION lib)

@@ -35,3 +35,4 @@ target_compile_definitions(arrayc_driver PRIVATE ARRAYC_VERSION="${PROJECT_VERSI
 add_executable(arrayc driver/main.cpp)
 target_link_libraries(arrayc PRIVATE arrayc_driver)
 set_target_properties(arrayc PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+add_dependencies(arrayc arrayc_runtime)

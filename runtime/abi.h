@@ -2,13 +2,15 @@
 
 // Everything that generated code calls, and the three functions that every library exports.
 
-#include <stdint.h>
+#include <cstdint>
 
 extern "C" {
 
-const char* arrayc_last_error();
-void arrayc_set_threads(int count);
-int arrayc_get_threads();
+/// The message of the last call that failed on this thread.
+[[gnu::visibility("default")]] const char* arrayc_last_error();
+/// A count below 1 restores the default.
+[[gnu::visibility("default")]] void arrayc_set_threads(int count);
+[[gnu::visibility("default")]] int arrayc_get_threads();
 
 /// The x86-64 level, 1 to 4, that the CPU and the operating system support, capped by `ARRAYC_CPU`.
 int arrayc_rt_cpu_level();

@@ -1,12 +1,28 @@
 find_package(Catch2 REQUIRED CONFIG)
+find_package(Threads REQUIRED)
 
 add_library(arrayc_catch INTERFACE)
 target_include_directories(arrayc_catch INTERFACE unit)
 target_link_libraries(arrayc_catch INTERFACE Catch2::Catch2WithMain)
+# Optimising Catch2's macros takes longer than running the tests.
+target_compile_options(arrayc_catch INTERFACE -O0)
 
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
-add_executable(unit_tests ${unit_sources} ${PROJECT_BINARY_DIR}/compiler/empty.cpp)
+add_executable(unit_tests ${unit_sources})
 target_link_libraries(unit_tests PRIVATE arrayc_driver arrayc_catch)
-# Optimising Catch2's macros takes longer than running the tests.
-target_compile_options(unit_tests PRIVATE -O0)
 add_test(NAME unit COMMAND unit_tests)
+
+file(GLOB runtime_sources CONFIGURE_DEPENDS runtime/*.cpp)
+add_executable(runtime_tests ${runtime_sources})
+target_link_libraries(runtime_tests PRIVATE arrayc_runtime arrayc_catch Threads::Threads)
+add_test(NAME runtime COMMAND runtime_tests)
+
+add_runtime(arrayc_runtime_tsan)
+target_compile_options(arrayc_runtime_tsan PUBLIC -fsanitize=thread -g1)
+target_link_options(arrayc_runtime_tsan PUBLIC -fsanitize=thread)
+add_executable(runtime_tests_tsan ${runtime_sources})
+target_link_libraries(runtime_tests_tsan PRIVATE arrayc_runtime_tsan arrayc_catch Threads::Threads)
+# Tools that read the compile commands should see each file once.
+set_target_properties(arrayc_runtime_tsan runtime_tests_tsan PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+# ThreadSanitizer cannot start threads in a child of fork, and its own memory hides the runtime's.
+add_test(NAME runtime_tsan COMMAND runtime_tests_tsan "~[fork]~[footprint]")

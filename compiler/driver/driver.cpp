@@ -1,0 +1,105 @@
+#include "driver/driver.h"
+
+#include "bindings/header.h"
+#include "driver/files.h"
+#include "driver/linking.h"
+#include "driver/pipeline.h"
+
+#include <fmt/format.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/thread.h>
+
+namespace arrayc {
+namespace {
+
+/// Most of the compiler recurses over the program's nesting. Only the pages that are touched cost memory.
+constexpr unsigned compilerStackBytes = 1U << 30;
+
+bool emitsToStandardOutput(const Options& options) {
+    return options.emit && (options.output.empty() || options.output == "-");
+}
+
+/// Whether a header may go to `path`: there is none yet, or arrayc wrote it.
+bool checkHeaderIsOurs(const std::string& path, std::string help, Diagnostics& diagnostics) {
+    if (!llvm::sys::fs::is_regular_file(path)) {
+        return true;
+    }
+    const std::optional<std::string> text = readFile(path, diagnostics);
+    if (!text) {
+        return false;
+    }
+    // An empty file, as `mktemp` leaves, holds nothing to lose.
+    if (text->empty() || bindings::isGeneratedHeader(*text)) {
+        return true;
+    }
+    diagnostics.error({}, fmt::format("will not overwrite '{}', which arrayc did not write", path))
+        .help(std::move(help));
+    return false;
+}
+
+/// Whether the outputs would leave the user's own files, and each other, alone.
+bool checkDestinations(const Options& options, Diagnostics& diagnostics) {
+    if (options.checkOnly || emitsToStandardOutput(options)) {
+        return true;
+    }
+    if (isSameFile(options.output, options.input)) {
+        diagnostics.error({}, fmt::format("the output '{}' is the input", options.output));
+        return false;
+    }
+    if (options.emit) {
+        const bool isHeader = options.emit == Stage::Header || options.output.ends_with(".h");
+        return !isHeader || checkHeaderIsOurs(options.output, "choose another path with -o", diagnostics);
+    }
+    if (isSameFile(options.header, options.output)) {
+        diagnostics.error({}, fmt::format("the header '{}' is the output", options.header));
+        return false;
+    }
+    return checkHeaderIsOurs(options.header, "choose another path with --header", diagnostics);
+}
+
+bool deliver(const Options& options, Products products, Diagnostics& diagnostics) {
+    if (options.checkOnly) {
+        return true;
+    }
+    if (emitsToStandardOutput(options)) {
+        return writeStandardOutput(products.content, diagnostics);
+    }
+    const std::optional<OutputName> name = parseOutputName(options.output);
+    if (options.emit || !name) {
+        return writeFiles({{options.output, products.content}}, diagnostics);
+    }
+    const std::optional<std::string> bytes = link(std::move(products.content), name->kind, diagnostics);
+    const bool isExecutable = name->kind == OutputKind::SharedLibrary;
+    return bytes &&
+           writeFiles({{options.output, *bytes, isExecutable}, {options.header, products.header}}, diagnostics);
+}
+
+bool build(const Options& options, Sources& sources, Diagnostics& diagnostics) {
+    std::optional<std::string> text = readFile(options.input, diagnostics);
+    if (!text || !checkDestinations(options, diagnostics)) {
+        return false;
+    }
+    const FileId file = sources.add(options.input, std::move(*text));
+    std::optional<Products> products;
+    llvm::thread(std::optional(compilerStackBytes), [&] {
+        products = compile(options, sources, file, diagnostics);
+    }).join();
+    return products && deliver(options, std::move(*products), diagnostics);
+}
+
+bool printRuntime(Diagnostics& diagnostics) {
+    const std::optional<std::string> path = findRuntime(diagnostics);
+    return path && writeStandardOutput(*path + "\n", diagnostics);
+}
+
+} // namespace
+
+bool run(const Options& options) {
+    Sources sources;
+    Diagnostics diagnostics;
+    const bool succeeded = options.printRuntime ? printRuntime(diagnostics) : build(options, sources, diagnostics);
+    fmt::print(stderr, "{}", diagnostics.render(sources));
+    return succeeded;
+}
+
+} // namespace arrayc

@@ -1,5 +1,5 @@
-# The error function and its complement. The polynomial near 0 takes a centred x^2, which keeps its rounding errors small
-# at the far end of its range.
+# The error function and its complement. The polynomial near 0 takes a centred x^2, which keeps its rounding errors
+# small at the far end of its range.
 
 fn erf_f32(x: f32) -> f32 =>
     erf_of(x, erf_tail_f32(mad(x, x, -ERF_CENTRE)), erfc_root_f32(at_most(abs(x), ERF_END_F32) - ERF_SPLIT))

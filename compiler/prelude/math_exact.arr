@@ -26,7 +26,7 @@ fn scale_f64(x: f64, k: f64) -> f64 {
     return x * power_of_two_f64(half) * power_of_two_f64(k - half)
 }
 
-# Gives k and m with x = 2^k m and m in [sqrt(1/2), sqrt(2)), for a positive normal x. Any other x still gives such an m.
+# Gives k and m with x = 2^k m and m in [sqrt(1/2), sqrt(2)), for a positive normal x. Any x gives such an m.
 fn split_normal_f32(x: f32) -> (f32, f32) {
     let start = bitcast(i32, f32(SQRT_HALF))
     let offset = bitcast(i32, x) - start

@@ -27,27 +27,34 @@ fn log_tail_f32(x: f32) -> f32 {
     return p
 }
 
-# sin(r) = r + r x P(x), where x = r^2. Error 2^-27.8 for x in [0, 0.6292].
+# sin(r) = r + r x P(x), where x = r^2. Error 2^-27.8 for x in [0, 0.6295].
 fn sin_tail_f32(x: f32) -> f32 {
-    var p = mad(x, -0.000195080735, 0.00833210722)
+    var p = mad(x, -0.000195080633, 0.00833210722)
     p = mad(p, x, -0.166666538)
     return p
 }
 
-# cos(r) = 1 + x P(x), where x = r^2. Error 2^-32.8 for x in [0, 0.6292].
+# cos(r) = 1 + x P(x), where x = r^2. Error 2^-32.8 for x in [0, 0.6295].
 fn cos_tail_f32(x: f32) -> f32 {
-    var p = mad(x, 2.44302864e-05, -0.0013887299)
+    var p = mad(x, 2.44300845e-05, -0.00138872978)
     p = mad(p, x, 0.0416666456)
     p = mad(p, x, -0.5)
     return p
 }
 
-# tan(r) = r + r x P(x), where x = r^2. Error 2^-25.5 for x in [0, 0.6292].
+# sin(r) = r + r (x WIDE_SIN_LEAD + x^2 P(x)), where x = r^2. Error 2^-27.2 for x in [0, 2.493].
+fn wide_sin_tail_f32(x: f32) -> f32 {
+    var p = mad(x, 2.60543538e-06, -0.000198095484)
+    p = mad(p, x, 0.00833306741)
+    return p
+}
+
+# tan(r) = r + r x P(x), where x = r^2. Error 2^-25.5 for x in [0, 0.6295].
 fn tan_tail_f32(x: f32) -> f32 {
-    var p = mad(x, 0.00959197711, 0.0027728139)
-    p = mad(p, x, 0.0246454086)
-    p = mad(p, x, 0.0533512123)
-    p = mad(p, x, 0.13339524)
+    var p = mad(x, 0.00959457271, 0.00276868721)
+    p = mad(p, x, 0.0246477462)
+    p = mad(p, x, 0.0533506609)
+    p = mad(p, x, 0.133395284)
     p = mad(p, x, 0.333331287)
     return p
 }
@@ -87,14 +94,14 @@ fn tanh_tail_f32(x: f32) -> f32 {
     return p
 }
 
-# erf(r) = r + r P(x), where x = r^2 - ERF_CENTRE. Error 2^-25.3 for x in [-0.75, 0.8125].
+# erf(r) = r + r P(x), where x = r^2 - ERF_CENTRE. Error 2^-25.3 for x in [-0.875, 0.6875].
 fn erf_tail_f32(x: f32) -> f32 {
-    var p = mad(x, 6.20231149e-05, -0.000463462464)
-    p = mad(p, x, 0.00284852972)
-    p = mad(p, x, -0.0151288062)
-    p = mad(p, x, 0.0669186115)
-    p = mad(p, x, -0.244588584)
-    p = mad(p, x, -0.100108795)
+    var p = mad(x, 6.19600905e-05, -0.000416958937)
+    p = mad(p, x, 0.00257348176)
+    p = mad(p, x, -0.0137745235)
+    p = mad(p, x, 0.0615035035)
+    p = mad(p, x, -0.228546396)
+    p = mad(p, x, -0.129665628)
     return p
 }
 

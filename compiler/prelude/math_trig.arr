@@ -1,44 +1,72 @@
-# sin, cos and tan. All write x as n pi/2 + r, with an integer n and |r| <= pi/4. Only n's last two bits matter.
+# sin, cos and tan.
+#
+# In general x is written as n pi/2 + r, with an integer n and |r| <= pi/4; only n's last two bits matter. That takes a
+# polynomial for the sine and one for the cosine. With fused multiply-adds, the sine's alone is accurate enough up to
+# pi/2, so there sin and cos count half turns instead.
+
+# Below these, the pieces of pi/2 are enough for the argument that comes closest to a multiple of it.
+const HUGE_ANGLE_F32 = 2.0 ** 16
+const HUGE_ANGLE_F64 = 2.0 ** 20
 
 fn sin_f32(x: f32) -> f32 {
-    let n, r = quarter_turns_f32(x)
-    return sine_at_f32(n, r)
+    let rounded = mad(x, 1 / pi, ROUNDER_F32)
+    return shifted_sine_f32(x, rounded, rounded - ROUNDER_F32, 0)
 }
 
 fn sin_f64(x: f64) -> f64 {
-    let n, r = quarter_turns_f64(x)
-    return sine_at_f64(n, r)
+    let rounded = mad(x, 1 / pi, ROUNDER_F64)
+    return shifted_sine_f64(x, rounded, rounded - ROUNDER_F64, 0)
 }
 
 fn cos_f32(x: f32) -> f32 {
-    let n, r = quarter_turns_f32(x)
-    return sine_at_f32(n + 1, r)
+    let rounded = mad(x, 1 / pi, 0.5) + ROUNDER_F32
+    return shifted_sine_f32(x, rounded, (rounded - ROUNDER_F32) - 0.5, 1)
 }
 
 fn cos_f64(x: f64) -> f64 {
-    let n, r = quarter_turns_f64(x)
-    return sine_at_f64(n + 1, r)
+    let rounded = mad(x, 1 / pi, 0.5) + ROUNDER_F64
+    return shifted_sine_f64(x, rounded, (rounded - ROUNDER_F64) - 0.5, 1)
 }
 
 fn tan_f32(x: f32) -> f32 {
     let n, r = quarter_turns_f32(x)
-    return tangent_at(bitcast(i32, n << 31) < 0, r, tan_tail_f32(r * r))
+    return tangent_at(is_odd_f32(n), r, tan_tail_f32(r * r))
 }
 
 fn tan_f64(x: f64) -> f64 {
     let n, r = quarter_turns_f64(x)
-    return tangent_at(bitcast(i64, n << 63) < 0, r, tan_tail_f64(r * r))
+    return tangent_at(is_odd_f64(n), r, tan_tail_f64(r * r))
 }
 
-# sin(n pi/2 + r). Odd n are tested by a sign bit, which is what a blend instruction reads.
-fn sine_at_f32(n: u32, r: f32) -> f32 {
-    let value = sine_or_cosine(bitcast(i32, n << 31) < 0, r, sin_tail_f32(r * r), cos_tail_f32(r * r))
-    return bitcast(f32, bitcast(u32, value) ^ ((n >> 1) << 31))
+# sin(x + shift pi/2), which is sin(x - halves pi), negated if the integer in `rounded` is odd.
+fn shifted_sine_f32(x: f32, rounded: f32, halves: f32, shift: u32) -> f32 {
+    let coarse = mad(halves, -2 * HALF_PI_1_F32, x)
+    let r = mad(halves, -2 * HALF_PI_3_F32, mad(halves, -2 * HALF_PI_2_F32, coarse))
+    var result = negated_if_odd_f32(wide_sine(r, WIDE_SIN_LEAD_F32, wide_sin_tail_f32(r * r)), bitcast(u32, rounded))
+    if not has_fma() or abs(x) >= HUGE_ANGLE_F32 {
+        let n, t = quarter_turns_f32(x)
+        let value = sine_or_cosine(is_odd_f32(n + shift), t, sin_tail_f32(t * t), cos_tail_f32(t * t))
+        result = negated_if_odd_f32(value, (n + shift) >> 1)
+    }
+    return result
 }
 
-fn sine_at_f64(n: u64, r: f64) -> f64 {
-    let value = sine_or_cosine(bitcast(i64, n << 63) < 0, r, sin_tail_f64(r * r), cos_tail_f64(r * r))
-    return bitcast(f64, bitcast(u64, value) ^ ((n >> 1) << 63))
+fn shifted_sine_f64(x: f64, rounded: f64, halves: f64, shift: u64) -> f64 {
+    let coarse = mad(halves, -2 * HALF_PI_1_F64, x)
+    let r = mad(halves, -2 * HALF_PI_3_F64, mad(halves, -2 * HALF_PI_2_F64, coarse))
+    var result = negated_if_odd_f64(wide_sine(r, WIDE_SIN_LEAD_F64, wide_sin_tail_f64(r * r)), bitcast(u64, rounded))
+    if not has_fma() or abs(x) >= HUGE_ANGLE_F64 {
+        let n, t = quarter_turns_f64(x)
+        let value = sine_or_cosine(is_odd_f64(n + shift), t, sin_tail_f64(t * t), cos_tail_f64(t * t))
+        result = negated_if_odd_f64(value, (n + shift) >> 1)
+    }
+    return result
+}
+
+# In this order, the errors before the last rounding stay below half the gap above 1, so the result never passes 1.
+fn wide_sine(r, lead, tail) {
+    let square = r * r
+    return mad(r, mad(square, lead, square * square * tail), r)
 }
 
 fn sine_or_cosine(is_cosine, r, sin_tail, cos_tail) {
@@ -47,14 +75,17 @@ fn sine_or_cosine(is_cosine, r, sin_tail, cos_tail) {
     return where(is_cosine, mad(r * r, cos_tail, 1.0), mad(cube, sin_tail, r))
 }
 
-fn tangent_at(is_odd, r, tail) {
+fn tangent_at(is_cotangent, r, tail) {
     let tangent = mad(r * r * r, tail, r)
-    return where(is_odd, -1 / tangent, tangent)
+    return where(is_cotangent, -1 / tangent, tangent)
 }
 
-# Below these, the pieces of pi/2 are enough for the argument that comes closest to a multiple of it.
-const HUGE_ANGLE_F32 = 2.0 ** 16
-const HUGE_ANGLE_F64 = 2.0 ** 20
+# By way of the sign bit, which is what a blend instruction reads.
+fn is_odd_f32(n: u32) -> bool => bitcast(i32, n << 31) < 0
+fn is_odd_f64(n: u64) -> bool => bitcast(i64, n << 63) < 0
+
+fn negated_if_odd_f32(x: f32, n: u32) -> f32 => bitcast(f32, bitcast(u32, x) ^ (n << 31))
+fn negated_if_odd_f64(x: f64, n: u64) -> f64 => bitcast(f64, bitcast(u64, x) ^ (n << 63))
 
 # Gives n and r. For an infinity, r is NaN.
 fn quarter_turns_f32(x: f32) -> (u32, f32) {

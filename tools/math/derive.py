@@ -6,6 +6,7 @@ writes math_constants.arr and math_polynomials_{f32,f64}.arr in compiler/prelude
 """
 
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from minimax import Fit, Function, Real, fit, rounded
@@ -15,13 +16,20 @@ PRELUDE = Path(__file__).resolve().parents[2] / "compiler" / "prelude"
 NOTICE = "# Written by tools/math/derive.py. Change that script, not this file.\n"
 
 SIGNIFICAND_BITS = {"f32": 24, "f64": 53}
-# From this degree on, even and odd powers get a chain each: one more multiplication for half the latency.
-TWO_CHAINS_DEGREE = 9
+# From this degree on, an f64 polynomial uses Estrin's scheme, which spends a few multiplications to shorten the chain
+# of dependent instructions. On Zen 3 that takes a fifth off Black-Scholes; short f32 polynomials gain nothing.
+ESTRIN_DEGREE = 6
 
+# A reduction rounds its quotient, so the reduced angle can pass the end of its range by this much.
+ANGLE_OVERSHOOT = {"f32": 0.008, "f64": 1e-9}
+WIDE_SIN_DEGREE = {"f32": 3, "f64": 7}
+
+# Where a function changes from its formula near 0 to the other one.
 ERF_SPLIT = mp.mpf(1.25)
-ERF_CENTRE = mp.mpf(0.75)
 ERFC_SPLIT = mp.mpf(0.75)
 TANH_SPLIT = mp.mpf(0.625)
+# Near the middle of the squares up to ERF_SPLIT.
+ERF_CENTRE = mp.mpf(0.875)
 # Where erf rounds to 1, and where erfc rounds to 0.
 ERF_END = {"f32": 4.0, "f64": 6.0}
 ERFC_END = {"f32": 10.125, "f64": 27.25}
@@ -38,6 +46,11 @@ class Approximation:
     interval: tuple[Real, Real]
     degree: int
     denominator_degree: int = 0
+
+    def fit(self, kind: str) -> Fit:
+        return fit(
+            self.function, self.weight, self.interval, (self.degree, self.denominator_degree), SIGNIFICAND_BITS[kind]
+        )
 
 
 def odd_tail(name: str, function: Function, end: Real, degree: int) -> Approximation:
@@ -67,13 +80,19 @@ def exp2_tail(name: str, degree: int) -> Approximation:
     return Approximation(name, "2^x = 1 + x P(x)", lambda x: (2**x - 1) / x, lambda x: x / 2**x, (-0.5, 0.5), degree)
 
 
+@cache
+def wide_sin_lead(kind: str) -> Real:
+    """The first coefficient of the sine's tail up to pi/2, which the library applies apart from the others."""
+    whole = odd_tail("sin", mp.sin, mp.pi / 2 + ANGLE_OVERSHOOT[kind], WIDE_SIN_DEGREE[kind])
+    return whole.fit(kind).numerator[0]
+
+
 def approximations(kind: str) -> list[Approximation]:
     def pick(for_f32: int, for_f64: int) -> int:
         return for_f32 if kind == "f32" else for_f64
 
-    # A reduction rounds its quotient, so it can overshoot slightly.
     half_ln2 = mp.ln2 / 2 * 1.0001
-    eighth_turn = mp.pi / 4 * (1.01 if kind == "f32" else 1.000001)
+    eighth_turn = mp.pi / 4 + ANGLE_OVERSHOOT[kind]
     unit = mp.ldexp(1, -SIGNIFICAND_BITS[kind])
 
     def erf_ratio(x: Real) -> Real:
@@ -103,6 +122,14 @@ def approximations(kind: str) -> list[Approximation]:
             (0, eighth_turn**2),
             pick(3, 6),
         ),
+        Approximation(
+            "wide_sin_tail",
+            "sin(r) = r + r (x WIDE_SIN_LEAD + x^2 P(x)), where x = r^2",
+            lambda x: (mp.sinc(mp.sqrt(x)) - 1 - wide_sin_lead(kind) * x) / x**2,
+            lambda x: x**2 / mp.sinc(mp.sqrt(x)),
+            (0, (mp.pi / 2 + ANGLE_OVERSHOOT[kind]) ** 2),
+            WIDE_SIN_DEGREE[kind] - 1,
+        ),
         odd_tail("tan", mp.tan, eighth_turn, pick(5, 13)),
         odd_tail("asin", mp.asin, 0.5, pick(4, 11)),
         odd_tail("atan", mp.atan, 0.5, pick(4, 11)),
@@ -114,7 +141,7 @@ def approximations(kind: str) -> list[Approximation]:
             lambda x: erf_ratio(x) - 1,
             lambda x: 1 / erf_ratio(x),
             (-ERF_CENTRE, ERF_SPLIT**2 - ERF_CENTRE),
-            pick(6, 12),
+            pick(6, 13),
         ),
         Approximation(
             "erfc_root",
@@ -122,7 +149,7 @@ def approximations(kind: str) -> list[Approximation]:
             lambda x: mp.root(mp.erfc(ERF_SPLIT + x), 8),
             lambda x: 8 * mp.root(mp.erfc(ERF_SPLIT + x) + unit, 8) ** 7,
             (0, ERF_END[kind] - ERF_SPLIT),
-            pick(6, 15),
+            pick(6, 16),
         ),
         Approximation(
             "erfc_shift",
@@ -171,14 +198,38 @@ def horner(variable: str, argument: str, literals: list[str]) -> list[str]:
     return [first] + [f"{variable} = mad({variable}, {argument}, {text})" for text in reversed(lower)]
 
 
+def estrin(literals: list[str]) -> list[str]:
+    """`pI_J` holds the terms I to J, divided by x^I. The constant term comes last, which keeps the error small."""
+    powers: dict[int, str] = {}
+    lines = []
+
+    def power(exponent: int) -> str:
+        if exponent == 1:
+            return "x"
+        if exponent not in powers:
+            root = power(exponent // 2)
+            powers[exponent] = f"let x{exponent} = {root} * {root}"
+        return f"x{exponent}"
+
+    def terms(first: int, last: int) -> str:
+        if first == last:
+            return literals[first]
+        half = 1 << ((last - first).bit_length() - 1)
+        lower, upper = terms(first, first + half - 1), terms(first + half, last)
+        lines.append(f"let p{first}_{last} = mad({power(half)}, {upper}, {lower})")
+        return f"p{first}_{last}"
+
+    result = f"return mad(x, {terms(1, len(literals) - 1)}, {literals[0]})"
+    return [*powers.values(), *lines, result]
+
+
 def polynomial_function(name: str, kind: str, result: Fit) -> str:
     above = [literal(c, kind) for c in result.numerator]
     below = [literal(c, kind) for c in result.denominator]
     if len(below) > 1:
         lines = [*horner("p", "x", above), *horner("q", "x", below), "return p / q"]
-    elif len(above) > TWO_CHAINS_DEGREE:
-        lines = ["let square = x * x", *horner("odd", "square", above[1::2]), *horner("even", "square", above[2::2])]
-        lines.append(f"return mad(mad(even, x, odd), x, {above[0]})")
+    elif kind == "f64" and len(above) > ESTRIN_DEGREE:
+        lines = estrin(above)
     else:
         lines = [*horner("p", "x", above), "return p"]
     return f"fn {name}_{kind}(x: {kind}) -> {kind} {{\n" + "".join(f"    {line}\n" for line in lines) + "}\n"
@@ -187,8 +238,7 @@ def polynomial_function(name: str, kind: str, result: Fit) -> str:
 def polynomials(kind: str) -> str:
     text = NOTICE + "# Each error is that of the whole formula in exact arithmetic, and relative unless stated.\n"
     for one in approximations(kind):
-        degrees = (one.degree, one.denominator_degree)
-        result = fit(one.function, one.weight, one.interval, degrees, SIGNIFICAND_BITS[kind])
+        result = one.fit(kind)
         low, high = (float(end) for end in one.interval)
         text += f"\n# {one.meaning}. Error 2^{float(mp.log(result.error, 2)):.1f} for x in [{low:.4g}, {high:.4g}].\n"
         text += polynomial_function(one.name, kind, result)
@@ -226,6 +276,7 @@ def constants() -> str:
         "ERF_SPLIT": ERF_SPLIT,
         "ERF_CENTRE": ERF_CENTRE,
         "ERFC_SPLIT": ERFC_SPLIT,
+        **{f"WIDE_SIN_LEAD_{kind.upper()}": wide_sin_lead(kind) for kind in SIGNIFICAND_BITS},
         **{f"ERF_END_{kind.upper()}": end for kind, end in ERF_END.items()},
         **{f"ERFC_END_{kind.upper()}": end for kind, end in ERFC_END.items()},
     }

@@ -2,6 +2,7 @@
 #include "syntax/literals.h"
 
 #include <fmt/format.h>
+#include <llvm/ADT/STLExtras.h>
 
 namespace arrayc::syntax {
 namespace {
@@ -99,8 +100,8 @@ ExprId Parser::expression() {
         start = cursor.peek().span;
         value = operation(Precedence::Or);
     }
-    for (auto arm = arms.rbegin(); arm != arms.rend(); ++arm) {
-        value = addExpression(arm->start, ast::Conditional{arm->condition, arm->value, value});
+    for (const Arm& arm : llvm::reverse(arms)) {
+        value = addExpression(arm.start, ast::Conditional{arm.condition, arm.value, value});
     }
     return value;
 }

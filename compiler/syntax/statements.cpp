@@ -4,6 +4,7 @@
 #include "syntax/limits.h"
 
 #include <fmt/format.h>
+#include <llvm/ADT/STLExtras.h>
 
 namespace arrayc::syntax {
 namespace {
@@ -176,8 +177,8 @@ StmtId Parser::conditionalStatement() {
             break;
         }
     }
-    for (auto arm = arms.rbegin(); arm != arms.rend(); ++arm) {
-        otherwise = {addStatement(arm->header, ast::If{arm->condition, std::move(arm->body), std::move(otherwise)})};
+    for (Arm& arm : llvm::reverse(arms)) {
+        otherwise = {addStatement(arm.header, ast::If{arm.condition, std::move(arm.body), std::move(otherwise)})};
     }
     return otherwise.front();
 }

@@ -11,10 +11,12 @@
 #include "ir/opcode.h"
 #include "ir/signature.h"
 
+#include <algorithm>
 #include <deque>
 #include <map>
 #include <span>
 #include <tuple>
+#include <utility>
 
 namespace arrayc::ir {
 
@@ -42,10 +44,12 @@ struct Op {
     Order order = Order::Sequential;
     Role role = Role::Input;
     Status status = Status::Ok;
-    /// Integer arithmetic that is known not to wrap.
+    /// Integer arithmetic that is known not to wrap; of a division, that neither operand is negative.
     bool exact = false;
     /// A `Write` that is aligned to its size and goes past the caches.
     bool streamed = false;
+    /// An independent `Loop` that is to run in the lanes of vectors.
+    bool vectorized = false;
     /// An `Allocate` on the stack.
     bool onStack = false;
     int number = 0;
@@ -101,6 +105,8 @@ public:
     [[nodiscard]] std::optional<int64_t> constantSizeOf(std::span<const ValueId> shape) const;
     /// Of a `Load`, `Store` or `Accumulate`.
     [[nodiscard]] Values indicesOf(const Op& access) const;
+    /// Which element an access is to, in row-major order, if the shape is constant and the indices are, and within it.
+    [[nodiscard]] std::optional<int64_t> constantPositionOf(const Op& access) const;
     [[nodiscard]] bool isMutable(ValueId array) const;
     /// The index of a loop.
     [[nodiscard]] ValueId indexOf(const Op& loop) const { return (*this)[loop.body()].parameters.front(); }

@@ -68,6 +68,7 @@ constexpr std::array table = {
     OpcodeInfo{Write, "write", 5, Given, 1},
     OpcodeInfo{Fence, "fence", 0, Given, 20},
     OpcodeInfo{Check, "check", -1, Given, 1},
+    OpcodeInfo{Enter, "enter", 0, Given, 0},
     OpcodeInfo{Print, "print", -1, Given, 1000},
     OpcodeInfo{If, "if", 1, Given, 1},
     OpcodeInfo{Loop, "loop", -1, Given, 1},

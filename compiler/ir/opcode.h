@@ -1,5 +1,7 @@
 #pragma once
 
+#include "ir/type.h"
+
 #include <cstdint>
 #include <string_view>
 
@@ -103,7 +105,9 @@ enum class Opcode : uint8_t {
     /// `(guard, condition, numbers)`: if the guard holds and the condition does not, the function fails with `status`
     /// and the message `text`, in which `%d` or `%u` stands for each of at most two numbers.
     Check,
-    /// Prints `text`, or the operand, or with neither ends the line.
+    /// Marks the end of the checks of the arguments. No argument's elements are used before it.
+    Enter,
+    /// Prints `text`, or `(array, extents)`, or with neither ends the line.
     Print,
     /// `(condition)`, with two regions.
     If,
@@ -155,6 +159,11 @@ constexpr bool isLoop(Opcode code) {
 enum class Reducer : uint8_t { Carried, Add, Multiply, Min, Max, And, Or, Xor, ArgMin, ArgMax, Position };
 
 std::string_view nameOf(Reducer reducer);
+
+/// Whether every grouping gives the same result.
+constexpr bool isExact(Reducer reducer, Element element) {
+    return reducer != Reducer::Carried && (!isFloat(element) || reducer >= Reducer::Min);
+}
 
 /// What is known of the iterations of a `Loop`. All but a sequential loop may run in any order, once updates of one
 /// element by `Accumulate` are kept apart. A `Claimed` loop is a `parfor` that is still to be checked.

@@ -115,7 +115,9 @@ private:
         } else if (isAccess(op.code)) {
             access(op);
         } else if (op.code == Opcode::Check) {
-            require(allOfType(operands.first(2), truthType) && operands.size() <= 4, "has the wrong operands");
+            require(function.elementOf(operands[0]) == Element::Bool &&
+                        allOfType(operands.first(2), function.typeOf(operands[0])) && operands.size() <= 4,
+                    "has the wrong operands");
         } else if (op.code == Opcode::If) {
             require(allOfType(operands, truthType), "needs a bool");
             for (const RegionId arm : op.regions) {

@@ -1,0 +1,230 @@
+// Declarations, assignments and updates.
+
+#include "analysis/effects.h"
+#include "check/evaluator.h"
+#include "check/operators.h"
+
+namespace arrayc::check {
+
+using ast::BinaryOperator;
+using ir::Reducer;
+
+namespace {
+
+std::optional<Reducer> reducerOf(BinaryOperator op) {
+    static const std::map<BinaryOperator, Reducer> reducers = {
+        {BinaryOperator::Add, Reducer::Add},           {BinaryOperator::Subtract, Reducer::Add},
+        {BinaryOperator::Multiply, Reducer::Multiply}, {BinaryOperator::BitAnd, Reducer::And},
+        {BinaryOperator::BitOr, Reducer::Or},          {BinaryOperator::BitXor, Reducer::Xor}};
+    return reducers.contains(op) ? std::optional(reducers.at(op)) : std::nullopt;
+}
+
+std::string withoutSpaces(std::string_view text) {
+    std::string squeezed(text);
+    std::erase_if(squeezed, [](char character) { return std::isspace(static_cast<unsigned char>(character)) != 0; });
+    return squeezed;
+}
+
+} // namespace
+
+std::vector<Value> Evaluator::unpack(const Value& value, size_t count) {
+    if (count == 1) {
+        return Tuple(1, value);
+    }
+    if (value.as<Tuple>() == nullptr || value.as<Tuple>()->size() != count) {
+        context.fail(fmt::format("cannot take {} apart into {} values", context.describe(value), count));
+    }
+    return *value.as<Tuple>();
+}
+
+Value Evaluator::makeVariable(const Value& value, const std::string& name) {
+    if (const auto* tuple = value.as<Tuple>()) {
+        Tuple variables;
+        for (const Value& item : *tuple) {
+            variables.push_back(makeVariable(item, name));
+        }
+        return variables;
+    }
+    const Tensor initial = atRunTime(context, expectTensor(context, value, "the value of a 'var'"));
+    Tensor variable = whole(context, context.builder.allocate(initial.element(), initial.shape(), name));
+    variable.variable = true;
+    write(context, variable, initial);
+    return variable;
+}
+
+void Evaluator::runDeclare(const ast::Declare& node) {
+    std::vector<Value> values = unpack(evaluate(node.value), node.targets.size());
+    const At at(context, file()[node.value].span);
+    for (size_t position = 0; position < values.size(); ++position) {
+        const auto& [name, declared] = node.targets[position];
+        Value& value = values[position];
+        if (value.as<Nothing>() != nullptr) {
+            context.fail("this call returns nothing");
+        }
+        if (declared) {
+            const TypeValue type = resolveType(*declared);
+            const std::string role = fmt::format("'{}'", name.text);
+            Tensor tensor = expectTensor(context, value, role);
+            if (tensor.rank() == 0) {
+                const ValueId element = convertImplicitly(context, tensor, type.element, role).value;
+                tensor = tabulate(context, type.shape, false, [&](const Values&) { return element; });
+            }
+            value = conform(context, tensor, type, role);
+        }
+    }
+    for (size_t position = 0; position < values.size(); ++position) {
+        const ast::Identifier& name = node.targets[position].name;
+        if (node.isVariable) {
+            bind(name, makeVariable(values[position], name.text), "");
+        } else {
+            bind(name, values[position], "declared with 'let'");
+        }
+    }
+}
+
+const std::string* Evaluator::rootName(ast::ExprId expression) const {
+    const auto& node = file()[expression].node;
+    if (const auto* index = std::get_if<ast::Index>(&node)) {
+        return rootName(index->base);
+    }
+    if (const auto* member = std::get_if<ast::Member>(&node)) {
+        return rootName(member->base);
+    }
+    const auto* name = std::get_if<ast::Name>(&node);
+    return name != nullptr ? &name->text : nullptr;
+}
+
+Value Evaluator::locateTarget(ast::ExprId target) {
+    const At at(context, file()[target].span);
+    const std::string* name = rootName(target);
+    if (name == nullptr) {
+        context.fail("only a variable, or a part of one, can be assigned to");
+    }
+    const Binding* binding = findBinding(*name);
+    if (binding == nullptr) {
+        const bool isConstant = frame->unit->names->constants.contains(*name);
+        context.fail(
+            fmt::format("cannot assign to '{}', which is {}", *name, isConstant ? "a constant" : "not a variable"),
+            isConstant ? "" : fmt::format("declare it first: let {0} = ..., or var {0} = ...", *name));
+    }
+    if (!binding->role.empty()) {
+        const bool mayBeInout = binding->role == "a parameter" && binding->value.as<Tensor>() != nullptr &&
+                                binding->value.as<Tensor>()->rank() > 0;
+        context.fail(fmt::format("cannot assign to '{}', which is {}", *name, binding->role),
+                     mayBeInout ? "mark it 'inout', or work on a copy in a 'var'" : "use a 'var'");
+    }
+    return locate(target);
+}
+
+void Evaluator::assign(const Value& target, const Value& value, std::string_view name) {
+    if (const auto* tuple = target.as<Tuple>()) {
+        const std::vector<Value> items = unpack(value, tuple->size());
+        for (size_t item = 0; item < items.size(); ++item) {
+            assign((*tuple)[item], items[item], name);
+        }
+        return;
+    }
+    const auto* place = target.as<Tensor>();
+    if (place == nullptr || !place->variable) {
+        context.fail(fmt::format("this part of '{}' cannot be assigned to", name));
+    }
+    const Tensor& source = expectTensor(context, value, "what is assigned");
+    write(context, *place, convertImplicitly(context, source, place->element(), fmt::format("'{}'", name)));
+}
+
+void Evaluator::runAssign(const ast::Assign& node) {
+    if (node.op) {
+        runUpdate(node, *node.op);
+        return;
+    }
+    if (runExtremeUpdate(node)) {
+        return;
+    }
+    const std::vector<Value> values = unpack(evaluate(node.value), node.targets.size());
+    for (size_t position = 0; position < values.size(); ++position) {
+        const ast::ExprId target = node.targets[position];
+        if (context.sources.text(file()[target].span) != "_") {
+            const Value place = locateTarget(target);
+            const At at(context, file()[target].span);
+            assign(place, values[position], *rootName(target));
+        }
+    }
+}
+
+/// The arrays that were there before this position in the current region, and have been written since.
+ir::ValueSet Evaluator::writtenSince(size_t position) const {
+    const ir::Function& function = context.function;
+    ir::ValueSet written;
+    ir::ValueSet fresh;
+    for (const ir::OpId op : std::span(function[context.builder.region].ops).subspan(position)) {
+        written.merge(analysis::effectsOf(function, op).writes);
+        fresh.insert(function[op].results.begin(), function[op].results.end());
+    }
+    std::erase_if(written, [&](ValueId array) { return fresh.contains(array); });
+    return written;
+}
+
+// An update with an operator that reductions can have becomes an `Accumulate`, which does not count as a read.
+void Evaluator::runUpdate(const ast::Assign& node, BinaryOperator op) {
+    const ast::ExprId target = node.targets.front();
+    const Tensor place = expectTensor(context, locateTarget(target), "what is updated");
+    const At onTarget(context, file()[target].span);
+    const Tensor before = read(context, place);
+    const size_t start = context.function[context.builder.region].ops.size();
+    Tensor operand = evaluateTensor(node.value, "an operand");
+    const bool disturbed = writtenSince(start).contains(place.value);
+
+    const At at(context, node.operatorSpan, {file()[target].span, file()[node.value].span});
+    const Tensor result = op == BinaryOperator::MatrixMultiply ? matrixProduct(context, before, operand)
+                                                               : applyBinary(context, op, before, operand);
+    const std::optional<Reducer> reducer = reducerOf(op);
+    if (!reducer || disturbed || result.kind != place.kind || !place.variable) {
+        assign(place, result, *rootName(target));
+        return;
+    }
+    operand = cast(context, operand, place.kind);
+    if (op == BinaryOperator::Subtract) {
+        operand = applyUnary(context, ast::UnaryOperator::Negate, operand);
+    }
+    const At onStore(context, file()[target].span);
+    write(context, place, operand, *reducer);
+}
+
+/// Runs `v = min(v, e)` or `v = max(v, e)` as an `Accumulate`. Gives false, having done nothing, for anything else.
+bool Evaluator::runExtremeUpdate(const ast::Assign& node) {
+    const auto* call = std::get_if<ast::Call>(&file()[node.value].node);
+    if (node.targets.size() != 1 || call == nullptr || call->arguments.size() < 2) {
+        return false;
+    }
+    const auto textOf = [&](ast::ExprId expression) {
+        return withoutSpaces(context.sources.text(file()[expression].span));
+    };
+    const ast::ExprId target = node.targets.front();
+    const std::string callee = textOf(call->callee);
+    const auto own = std::ranges::find(call->arguments, textOf(target),
+                                       [&](const ast::Argument& argument) { return textOf(argument.value); });
+    if ((callee != "min" && callee != "max") || own == call->arguments.end() ||
+        lookUp(callee).as<Builtin>() == nullptr) {
+        return false;
+    }
+    const std::vector<ir::OpId>& ops = context.function[context.builder.region].ops;
+    const size_t start = ops.size();
+    const Arguments arguments = evaluateArguments(callee, *call);
+    const Value result = builtins().at(callee)(context, arguments);
+    const Value located = locateTarget(target);
+    const At at(context, file()[target].span);
+    const auto* place = located.as<Tensor>();
+    if (place == nullptr || !place->variable || result.as<Tensor>()->kind != place->kind ||
+        !writtenSince(start).empty()) {
+        assign(located, result, *rootName(target));
+        return true;
+    }
+    std::vector<Tensor> others = arguments.tensors(context);
+    others.erase(others.begin() + (own - call->arguments.begin()));
+    for (const Tensor& other : others) {
+        write(context, *place, cast(context, other, place->kind), callee == "min" ? Reducer::Min : Reducer::Max);
+    }
+    return true;
+}
+
+} // namespace arrayc::check

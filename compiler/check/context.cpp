@@ -1,0 +1,142 @@
+#include "check/context.h"
+
+#include <fmt/ranges.h>
+
+#include <ranges>
+
+namespace arrayc::check {
+
+using analysis::Atom;
+using analysis::Polynomial;
+using analysis::Wide;
+
+namespace {
+
+constexpr size_t callSitesShown = 4;
+
+} // namespace
+
+Context::Context(ir::Function& function, const Sources& sources, Diagnostics& diagnostics)
+    : function(function), builder(function, ir::Function::body), sources(sources), diagnostics(diagnostics),
+      wrapping(function, analysis::Arithmetic::Wrapping), ideal(function, analysis::Arithmetic::Ideal) {}
+
+Diagnostic& Context::report(Span span, std::string text) {
+    Diagnostic& error = diagnostics.error(span, std::move(text));
+    if (span == builder.span) {
+        for (const Span operand : operands) {
+            error.underline(operand);
+        }
+    }
+    for (const Span site : callSites | std::views::reverse | std::views::take(callSitesShown)) {
+        error.note("in this call", site);
+    }
+    return error;
+}
+
+void Context::failAt(Span span, std::string text, std::string help) {
+    Diagnostic& error = report(span, std::move(text));
+    if (!help.empty()) {
+        error.help(std::move(help));
+    }
+    throw Abandon{};
+}
+
+void Context::fail(std::string text, std::string help) {
+    failAt(builder.span, std::move(text), std::move(help));
+}
+
+void Context::refuse(std::string_view feature) {
+    fail(fmt::format("this version of arrayc does not support {}", feature));
+}
+
+void Context::check(ValueId condition, ir::Status status, std::string_view message, const Values& numbers) {
+    if (trusted) {
+        return;
+    }
+    builder.check(condition, status, fmt::format("{}: {}", escape(sources.describe(builder.span)), message), numbers);
+}
+
+std::string Context::escape(std::string_view text) {
+    std::string escaped;
+    for (const char character : text) {
+        escaped.append(character == '%' ? 2 : 1, character);
+    }
+    return escaped;
+}
+
+ValueId Context::extentFrom(ValueId value) {
+    return wrapping.rangeOf(wrapping.of(value)).low >= 0 ? value : builder.max(value, builder.index(0));
+}
+
+bool Context::same(ValueId left, ValueId right) {
+    return wrapping.of(left) == wrapping.of(right);
+}
+
+std::optional<uint64_t> Context::certainDifference(ValueId left, ValueId right) {
+    const Wide gap = (ideal.unlessEmpty(ideal.of(left)) - ideal.unlessEmpty(ideal.of(right))).constant().value_or(0);
+    return gap == 0 ? std::nullopt : std::optional(static_cast<uint64_t>(gap < 0 ? -gap : gap));
+}
+
+std::string Context::describe(const Atom& atom) {
+    if (atom.kind == Atom::Kind::Value) {
+        return names.contains(atom.value) ? names.at(atom.value) : "?";
+    }
+    if (atom.kind == Atom::Kind::Quotient) {
+        const std::string dividend = describe(atom.left);
+        return (atom.left.terms().size() > 1 ? "(" + dividend + ")" : dividend) + " // " + describe(atom.right);
+    }
+    return fmt::format("{}({}, {})", atom.kind == Atom::Kind::Min ? "min" : "max", describe(atom.left),
+                       describe(atom.right));
+}
+
+std::string Context::describe(const Polynomial& polynomial) {
+    std::vector<std::pair<analysis::Monomial, Wide>> terms(polynomial.terms().begin(), polynomial.terms().end());
+    std::ranges::sort(terms, {},
+                      [](const auto& term) { return std::tuple(term.second < 0, term.first.empty(), term.first); });
+    std::string text;
+    for (const auto& [monomial, coefficient] : terms) {
+        std::vector<std::string> factors;
+        if (monomial.empty() || (coefficient != 1 && coefficient != -1)) {
+            factors.push_back(fmt::format("{}", static_cast<uint64_t>(coefficient < 0 ? -coefficient : coefficient)));
+        }
+        for (const analysis::AtomId atom : monomial) {
+            factors.push_back(describe(ideal[atom]));
+        }
+        text += coefficient < 0 ? (text.empty() ? "-" : " - ") : (text.empty() ? "" : " + ");
+        text += fmt::format("{}", fmt::join(factors, " * "));
+    }
+    return text.empty() ? "0" : text;
+}
+
+std::string Context::describeShape(const Values& shape) {
+    std::vector<std::string> extents;
+    for (const ValueId extent : shape) {
+        extents.push_back(describe(ideal.unlessEmpty(ideal.of(extent))));
+    }
+    return fmt::format("[{}]", fmt::join(extents, ", "));
+}
+
+std::string Context::describe(const Value& value) {
+    if (const auto* tensor = value.as<Tensor>()) {
+        return std::string(ir::nameOf(tensor->element())) + (tensor->rank() == 0 ? "" : describeShape(tensor->shape()));
+    }
+    if (const auto* tuple = value.as<Tuple>()) {
+        return fmt::format("a tuple of {}", tuple->size());
+    }
+    if (value.as<TypeValue>() != nullptr) {
+        return "a type";
+    }
+    if (value.as<std::string>() != nullptr) {
+        return "a string";
+    }
+    return value.as<Nothing>() != nullptr ? "a call that returns nothing" : "a function";
+}
+
+const Tensor& expectTensor(Context& context, const Value& value, std::string_view role) {
+    if (const auto* tensor = value.as<Tensor>()) {
+        return *tensor;
+    }
+    context.fail(fmt::format("{} must be a number or an array, not {}", role, context.describe(value)));
+}
+
+} // namespace arrayc::check

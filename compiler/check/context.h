@@ -1,0 +1,81 @@
+#pragma once
+
+#include "analysis/symbolic.h"
+#include "check/value.h"
+#include "support/diagnostics.h"
+
+#include <fmt/format.h>
+#include <llvm/Support/SaveAndRestore.h>
+
+namespace arrayc::check {
+
+/// Thrown after an error has been reported. The checker goes on with the next statement.
+struct Abandon {};
+
+/// The function that is being made, and the place in the source that the checker is at.
+class Context {
+public:
+    Context(ir::Function& function, const Sources& sources, Diagnostics& diagnostics);
+
+    ir::Function& function;
+    /// Its span is where errors and checks point.
+    ir::Builder builder;
+    const Sources& sources;
+    /// Underlined in an error.
+    std::vector<Span> operands;
+    /// The calls of functions that are being specialised, outermost first.
+    std::vector<Span> callSites;
+    /// Whether a constant condition rules this code out. Its constants may then divide by zero.
+    bool unreachable = false;
+    /// The prelude needs no run-time checks.
+    bool trusted = false;
+
+    Diagnostic& report(Span span, std::string text);
+    [[noreturn]] void fail(std::string text, std::string help = {});
+    [[noreturn]] void failAt(Span span, std::string text, std::string help = {});
+    /// For a part of the language that the parser accepts and the compiler cannot translate.
+    [[noreturn]] void refuse(std::string_view feature);
+
+    /// A run-time check. `message` may hold `%d` and `%u`; users' text goes through `escape` first.
+    void check(ValueId condition, ir::Status status, std::string_view message, const Values& numbers = {});
+    static std::string escape(std::string_view text);
+
+    /// `max(value, 0)`
+    ValueId extentFrom(ValueId value);
+    /// Whether two extents are equal for certain.
+    bool same(ValueId left, ValueId right);
+    /// By how much two extents differ whenever neither is empty, if that is a constant other than 0.
+    std::optional<uint64_t> certainDifference(ValueId left, ValueId right);
+
+    /// Lets messages call the value by a name.
+    void name(ValueId value, const std::string& text) { names.try_emplace(value, text); }
+    /// `[h, w - 2]`
+    std::string describeShape(const Values& shape);
+    /// `f32[n]`, `a tuple`, ...
+    std::string describe(const Value& value);
+
+private:
+    std::string describe(const analysis::Polynomial& polynomial);
+    std::string describe(const analysis::Atom& atom);
+
+    Diagnostics& diagnostics;
+    analysis::Symbolic wrapping;
+    analysis::Symbolic ideal;
+    std::unordered_map<ValueId, std::string> names;
+};
+
+/// Points errors and checks at `span` until the end of the scope.
+class At {
+public:
+    At(Context& context, Span span, std::vector<Span> operands = {})
+        : span(context.builder.span, span), operands(context.operands, std::move(operands)) {}
+
+private:
+    llvm::SaveAndRestore<Span> span;
+    llvm::SaveAndRestore<std::vector<Span>> operands;
+};
+
+/// Fails unless the value is a scalar or an array. `role` says what it is for, such as "an index".
+const Tensor& expectTensor(Context& context, const Value& value, std::string_view role);
+
+} // namespace arrayc::check

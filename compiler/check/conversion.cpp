@@ -1,0 +1,238 @@
+#include "check/conversion.h"
+
+#include "ir/fold.h"
+
+#include <llvm/ADT/APFloat.h>
+#include <llvm/ADT/StringExtras.h>
+
+namespace arrayc::check {
+
+using ir::bytesOf;
+using ir::isFloat;
+using ir::isInteger;
+using ir::isSigned;
+using ir::nameOf;
+
+namespace {
+
+bool fits(const Exact& number, Element element) {
+    const unsigned bits = 8 * bytesOf(element);
+    return isSigned(element) ? number.isSignedIntN(bits) : number.isIntN(bits);
+}
+
+ValueId constantOf(Context& context, const Exact& number, Element element) {
+    const ir::Type type = ir::Type::scalar(element);
+    if (isFloat(element)) {
+        llvm::APFloat real(element == Element::F32 ? llvm::APFloat::IEEEsingle() : llvm::APFloat::IEEEdouble());
+        real.convertFromAPInt(number, true, llvm::APFloat::rmNearestTiesToEven);
+        return context.function.constant(type, real.bitcastToAPInt().getZExtValue());
+    }
+    if (element == Element::Bool) {
+        return context.builder.truth(!number.isZero());
+    }
+    if (!fits(number, element) && !context.unreachable) {
+        context.fail(fmt::format("{} does not fit in {}", llvm::toString(number, 10, true), nameOf(element)),
+                     fmt::format("{} holds {} to {}", nameOf(element), ir::lowestOf(element), ir::highestOf(element)));
+    }
+    return context.function.constant(type, number.trunc(64).getZExtValue());
+}
+
+std::string describeKind(Kind kind) {
+    if (!kind.weak) {
+        return std::string(nameOf(kind.element));
+    }
+    return isFloat(kind.element) ? "a float" : "an integer";
+}
+
+const Tensor& expectIntegerScalar(Context& context, const Value& value, std::string_view role) {
+    const auto* tensor = value.as<Tensor>();
+    if (tensor == nullptr || tensor->rank() > 0 || !isInteger(tensor->element())) {
+        const bool real = tensor != nullptr && tensor->rank() == 0 && isFloat(tensor->element());
+        context.fail(fmt::format("{} must be an integer, not {}", role, context.describe(value)),
+                     real ? "divide with // to get an integer, or convert with i64(...)" : "");
+    }
+    return *tensor;
+}
+
+/// Gives vacant axes their declared extents.
+Tensor fillVacancies(Context& context, const Tensor& tensor, const Values& declared) {
+    ir::Builder& builder = context.builder;
+    Values shape = tensor.shape();
+    ValueId vacant;
+    for (size_t axis = 0; axis < shape.size(); ++axis) {
+        if (tensor.axes[axis].vacant) {
+            vacant = tensor.axes[axis].vacant;
+            shape[axis] = builder.select(vacant, declared[axis], shape[axis]);
+        }
+    }
+    if (!vacant) {
+        return tensor;
+    }
+    return tabulate(context, shape, tensor.kind.weak, [&](const Values& indices) {
+        if (!tensor.filler) {
+            return elementAt(context, tensor, indices);
+        }
+        return builder.branch(
+            vacant, [&] { return Values{tensor.filler}; },
+            [&] { return Values{elementAt(context, tensor, indices)}; })[0];
+    });
+}
+
+} // namespace
+
+std::optional<Kind> promote(Kind left, Kind right) {
+    if (left == right) {
+        return left;
+    }
+    if (isFloat(left.element) && isFloat(right.element)) {
+        return left.weak ? right : right.weak ? left : Kind{Element::F64};
+    }
+    if (isFloat(left.element) || isFloat(right.element)) {
+        return isFloat(left.element) ? left : right;
+    }
+    if (left.element == Element::Bool || right.element == Element::Bool) {
+        return Kind{left.element == Element::Bool ? right.element : left.element};
+    }
+    if (left.weak || right.weak) {
+        return left.weak ? right : left;
+    }
+    if (isSigned(left.element) == isSigned(right.element)) {
+        return bytesOf(left.element) > bytesOf(right.element) ? left : right;
+    }
+    const auto [withSign, without] = isSigned(left.element) ? std::pair(left, right) : std::pair(right, left);
+    if (without.element == Element::U64) {
+        return std::nullopt;
+    }
+    return Kind{ir::integerOf(std::max(bytesOf(withSign.element), 2 * bytesOf(without.element)), true)};
+}
+
+Kind commonKind(Context& context, std::span<const Tensor> operands) {
+    // Floats first and weak integers last, so that the order of the operands does not matter.
+    std::vector<Kind> kinds;
+    for (const Tensor& operand : operands) {
+        kinds.push_back(operand.kind);
+    }
+    std::ranges::sort(kinds, {}, [](Kind kind) { return std::tuple(!isFloat(kind.element), kind.weak, kind.element); });
+    Kind common = kinds.front();
+    for (const Kind kind : kinds) {
+        const std::optional<Kind> promoted = promote(common, kind);
+        if (!promoted) {
+            context.fail(fmt::format("no integer type holds both {} and {}", describeKind(common), describeKind(kind)),
+                         "convert one of them with i64(...) or u64(...)");
+        }
+        common = *promoted;
+    }
+    return common;
+}
+
+Kind unify(Context& context, std::vector<Tensor>& operands) {
+    const Kind kind = commonKind(context, operands);
+    for (Tensor& operand : operands) {
+        operand = cast(context, operand, kind);
+    }
+    return kind;
+}
+
+bool fits(const Tensor& constant, Element element) {
+    return std::ranges::all_of(*constant.exact, [&](const Exact& number) { return fits(number, element); });
+}
+
+Tensor cast(Context& context, const Tensor& tensor, Kind kind) {
+    if (tensor.kind == kind) {
+        return tensor;
+    }
+    if (tensor.exact) {
+        Values elements;
+        for (const Exact& number : *tensor.exact) {
+            elements.push_back(constantOf(context, number, kind.element));
+        }
+        const bool isArray = context.function.typeOf(tensor.value).isArray;
+        const Tensor all = table(context, kind, isArray ? context.function.shapeOf(tensor.value) : Values{}, elements);
+        return {.kind = kind, .value = all.value, .starts = tensor.starts, .axes = tensor.axes};
+    }
+    if (tensor.element() == kind.element) {
+        Tensor same = tensor;
+        same.kind = kind;
+        return same;
+    }
+    if (std::optional<Values> elements = constantElements(context, tensor)) {
+        for (ValueId& element : *elements) {
+            element = context.builder.convert(element, kind.element);
+        }
+        return table(context, kind, tensor.shape(), *elements);
+    }
+    return map(context, {tensor}, kind.weak, "convert",
+               [&](const Values& elements) { return context.builder.convert(elements[0], kind.element); });
+}
+
+Tensor convertImplicitly(Context& context, const Tensor& tensor, Element element, std::string_view role) {
+    if (promote(tensor.kind, {element}) != Kind{element}) {
+        context.fail(fmt::format("cannot convert {} to {} for {}", describeKind(tensor.kind), nameOf(element), role),
+                     fmt::format("this may lose information, so it needs a cast: {}(...)", nameOf(element)));
+    }
+    return cast(context, tensor, {element});
+}
+
+Tensor atRunTime(Context& context, const Tensor& tensor) {
+    return tensor.exact ? cast(context, tensor, {Element::I64}) : tensor;
+}
+
+Tensor asFloat(Context& context, const Tensor& tensor) {
+    return isFloat(tensor.element()) ? tensor : cast(context, tensor, {Element::F64, true});
+}
+
+Tensor conform(Context& context, const Tensor& tensor, const TypeValue& type, std::string_view role) {
+    const auto problem = [&] {
+        const std::string shape = type.shape.empty() ? "" : context.describeShape(type.shape);
+        return fmt::format("{} is declared as {}{}, but the value is {}", role, nameOf(type.element), shape,
+                           context.describe(tensor));
+    };
+    if (tensor.rank() != type.shape.size()) {
+        context.fail(problem());
+    }
+    Tensor result = convertImplicitly(context, fillVacancies(context, tensor, type.shape), type.element, role);
+    for (size_t axis = 0; axis < result.rank(); ++axis) {
+        requireEqual(context, type.shape[axis], result.axes[axis].extent, axis, problem);
+        result.axes[axis].extent = type.shape[axis];
+    }
+    return result;
+}
+
+ValueId expectInteger(Context& context, const Value& value, std::string_view role) {
+    return cast(context, expectIntegerScalar(context, value, role), {Element::I64}).value;
+}
+
+ValueId expectBound(Context& context, const Value& value, std::string_view role) {
+    const Tensor& tensor = expectIntegerScalar(context, value, role);
+    ir::Builder& builder = context.builder;
+    if (tensor.exact) {
+        return builder.index(tensor.exact->front().truncSSat(64).getSExtValue());
+    }
+    if (tensor.element() != Element::U64) {
+        return builder.convert(tensor.value, Element::I64);
+    }
+    return builder.convert(builder.min(tensor.value, builder.convert(builder.index(INT64_MAX), Element::U64)),
+                           Element::I64);
+}
+
+int64_t expectConstant(Context& context, const Value& value, std::string_view role) {
+    const std::optional<int64_t> constant = context.function.integerOf(expectBound(context, value, role));
+    if (!constant) {
+        context.fail(fmt::format("{} must be a constant", role));
+    }
+    return *constant;
+}
+
+ValueId expectCondition(Context& context, const Value& value) {
+    const auto* tensor = value.as<Tensor>();
+    if (tensor == nullptr || tensor->rank() > 0 || tensor->element() != Element::Bool) {
+        const char* help = tensor == nullptr ? ""
+                           : tensor->rank() > 0
+                               ? "reduce it with any(...) or all(...); where, &, | and ~ work on each element"
+                               : "compare it, as in x != 0";
+        context.fail(fmt::format("a condition must be one bool, not {}", context.describe(value)), help);
+    }
+    return tensor->value;
+}
+
+} // namespace arrayc::check

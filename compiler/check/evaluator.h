@@ -1,0 +1,175 @@
+#pragma once
+
+// Runs through the syntax tree of a function, and of each function that it calls, and appends the IR.
+
+#include "check/builtins.h"
+#include "check/join.h"
+#include "check/unit.h"
+#include "check/window.h"
+
+#include <set>
+
+namespace arrayc::check {
+
+class Evaluator {
+public:
+    Evaluator(Context& context, std::set<const ast::Function*>& visited) : context(context), visited(visited) {}
+
+    // entry.cpp
+
+    /// Fills the context's function with an export: the checks of its arguments, its body, and the copies of its
+    /// results.
+    void defineExport(Callee callee);
+    /// The same for a function of the prelude, which takes and yields scalars.
+    void defineScalarFunction(Callee callee);
+    /// Reports the errors of a constant.
+    void checkConstant(const Unit& unit, const ast::Constant& constant);
+
+private:
+    struct Binding {
+        std::string name;
+        Value value;
+        /// Why it cannot be assigned to, such as "a parameter"; empty for a variable.
+        std::string_view role;
+    };
+    /// The cells that `break` and `continue` set, where the loop has such statements.
+    struct LoopExit {
+        bool parallel = false;
+        ValueId broken;
+        ValueId continued;
+    };
+    /// One call, or the evaluation of one constant.
+    struct Frame {
+        const Unit* unit = nullptr;
+        const ast::Function* function = nullptr;
+        std::vector<Binding> bindings;
+        std::vector<LoopExit> loops;
+        std::vector<TypeValue> results;
+        ValueId returned;
+        std::vector<Arm> returns;
+        /// Whether a `return` had an error.
+        bool poisoned = false;
+    };
+    /// The bounds of a range.
+    struct Progression {
+        ValueId low;
+        ValueId step;
+        ValueId count;
+    };
+    /// Removes, at the end of its scope, the names that were bound in it.
+    class Scope {
+    public:
+        explicit Scope(Frame& frame) : frame(frame), size(frame.bindings.size()) {}
+        Scope(const Scope&) = delete;
+        Scope& operator=(const Scope&) = delete;
+        ~Scope() { frame.bindings.resize(size); }
+
+    private:
+        Frame& frame;
+        size_t size;
+    };
+
+    [[nodiscard]] const ast::File& file() const { return *frame->unit->file; }
+
+    // names.cpp
+
+    void bind(const ast::Identifier& name, Value value, std::string_view role);
+    [[nodiscard]] const Binding* findBinding(std::string_view name) const;
+    Value lookUp(const std::string& name);
+    Value constantValue(const Unit& unit, const ast::Constant& constant);
+    [[noreturn]] void failUnknown(const std::string& name, std::string_view what);
+    Element resolveElement(ast::ExprId expression);
+    ValueId evaluateExtent(ast::ExprId expression);
+    TypeValue resolveType(const ast::Type& type);
+
+    // expressions.cpp
+
+    /// The value of an expression, as it is now.
+    Value evaluate(ast::ExprId expression);
+    /// The same, but a variable, or a part of one, is not read.
+    Value locate(ast::ExprId expression);
+    Tensor evaluateTensor(ast::ExprId expression, std::string_view role);
+    ValueId evaluateCondition(ast::ExprId expression);
+    Value evaluateUnary(const ast::Unary& node);
+    Value evaluateBinary(const ast::Binary& node);
+    Tensor compareFrom(const ast::Comparison& node, size_t link, const Tensor& left, Span leftSpan);
+    ValueId shortCircuit(ValueId left, bool decisive, llvm::function_ref<ValueId()> right);
+    Value evaluateConditional(const ast::Conditional& node);
+    Value evaluateIndex(const ast::Index& node);
+    Subscript evaluateSubscript(ast::ExprId item);
+    Value evaluateMember(const ast::Member& node);
+
+    // ranges.cpp
+
+    Progression evaluateRange(const ast::Range& range);
+    void bindRange(const ast::Range& range, const Progression& progression, ValueId index);
+    /// The ranges that use no variable of an earlier one.
+    std::vector<std::optional<Progression>> evaluateFixedRanges(const std::vector<ast::Range>& ranges);
+    Value evaluateComprehension(const ast::Comprehension& node);
+    Value collect(Nest& nest, const Values& shape, const Values& indices, const Value& element,
+                  std::vector<std::function<void()>>& stores);
+    Generated generate(const ast::Generator& node, Nest& nest);
+
+    // calls.cpp
+
+    Value evaluateCall(const ast::Call& node);
+    Arguments evaluateArguments(std::string callee, const ast::Call& node);
+    Value callFunction(Callee callee, const ast::Call& node);
+    std::vector<Arguments::Item> passArguments(Callee callee, const ast::Call& node);
+    void checkInoutOverlap(const ast::Function& function, const std::vector<Arguments::Item>& arguments);
+    /// The names in the dimensions of the parameters that are sizes, in order.
+    std::vector<ast::Identifier> sizesOf(const ast::Function& function);
+    void bindSizes(const ast::Function& function, const std::vector<Arguments::Item>& arguments);
+    void bindParameters(const ast::Function& function, const std::vector<Arguments::Item>& arguments);
+    void hideConstants();
+    void checkDeclaration(const ast::Function& function);
+    /// Runs the body of the frame's function, whose parameters are bound.
+    Value runBody();
+
+    // entry.cpp
+
+    ValueId addSlot(ir::Slot::Role role, const std::string& name, Element element, const ast::Type* type);
+    Tensor viewArgument(ir::Slot::Role role, const std::string& name, ValueId pointer, const ast::Type& type);
+    std::vector<Tensor> bindExportParameters(const ast::Function& function);
+    void checkWrittenOverlap(const std::vector<Tensor>& written);
+    void finishFunction();
+
+    // statements.cpp
+
+    void runBlock(std::span<const ast::StmtId> block);
+    void runStatement(ast::StmtId statement);
+    ValueId newFlag();
+    ValueId isClear(std::initializer_list<ValueId> flags);
+    void runIf(const ast::If& node);
+    void runLoopBody(const ast::Block& body);
+    void runFor(const ast::For& node);
+    void runWhile(const ast::While& node);
+    void runJump(bool breaks);
+    void runReturn(const ast::Return& node);
+    Value conformResult(const Value& value);
+
+    // assignments.cpp
+
+    void runDeclare(const ast::Declare& node);
+    Value makeVariable(const Value& value, const std::string& name);
+    std::vector<Value> unpack(const Value& value, size_t count);
+    Value locateTarget(ast::ExprId target);
+    void assign(const Value& target, const Value& value, std::string_view name);
+    void runAssign(const ast::Assign& node);
+    void runUpdate(const ast::Assign& node, ast::BinaryOperator op);
+    bool runExtremeUpdate(const ast::Assign& node);
+    [[nodiscard]] ir::ValueSet writtenSince(size_t position) const;
+    /// The name that an expression such as `a[i].T` starts from, or null.
+    [[nodiscard]] const std::string* rootName(ast::ExprId expression) const;
+
+    Context& context;
+    std::set<const ast::Function*>& visited;
+    Frame* frame = nullptr;
+    std::vector<const ast::Function*> callStack;
+    size_t calls = 0;
+    /// Constants are computed here, at the start of the function. Nothing stands for one that is being computed.
+    ir::RegionId prologue = context.function.addRegion();
+    std::map<const ast::Constant*, std::optional<Value>> constants;
+};
+
+} // namespace arrayc::check

@@ -1,0 +1,163 @@
+// Names, constants and types.
+
+#include "check/evaluator.h"
+
+#include <llvm/ADT/StringRef.h>
+
+#include <cmath>
+#include <numbers>
+#include <ranges>
+
+namespace arrayc::check {
+namespace {
+
+/// What people who come from NumPy or C write, and what it is called here.
+const std::map<std::string_view, std::string_view> foreignNames = {
+    {"float32", "f32"}, {"float64", "f64"}, {"float", "f64"},   {"double", "f64"},    {"int", "i64"},
+    {"int8", "i8"},     {"int16", "i16"},   {"int32", "i32"},   {"int64", "i64"},     {"uint8", "u8"},
+    {"uint16", "u16"},  {"uint32", "u32"},  {"uint64", "u64"},  {"maximum", "max"},   {"minimum", "min"},
+    {"arcsin", "asin"}, {"arccos", "acos"}, {"arctan", "atan"}, {"arctan2", "atan2"}, {"dot", "@"},
+    {"matmul", "@"},    {"pow", "**"},      {"power", "**"},    {"fabs", "abs"},      {"True", "true"},
+    {"False", "false"}, {"None", "none"},   {"empty", "zeros"}, {"rint", "round"}};
+
+const std::map<std::string_view, double> namedFloats = {{"pi", std::numbers::pi}, {"inf", INFINITY}, {"nan", NAN}};
+
+} // namespace
+
+void Evaluator::bind(const ast::Identifier& name, Value value, std::string_view role) {
+    if (const auto* tensor = value.as<Tensor>(); tensor != nullptr && !tensor->variable) {
+        if (tensor->rank() == 0) {
+            context.name(tensor->value, name.text);
+        } else if (std::string& text = context.function[context.function[tensor->value].definition].text;
+                   text.empty()) {
+            text = name.text;
+        }
+    }
+    if (name.text != "_") {
+        frame->bindings.push_back({name.text, std::move(value), role});
+    }
+}
+
+const Evaluator::Binding* Evaluator::findBinding(std::string_view name) const {
+    for (const Binding& binding : frame->bindings | std::views::reverse) {
+        if (binding.name == name) {
+            return &binding;
+        }
+    }
+    return nullptr;
+}
+
+Value Evaluator::lookUp(const std::string& name) {
+    const Unit::Names& names = *frame->unit->names;
+    if (const Binding* binding = findBinding(name)) {
+        return binding->value;
+    }
+    if (const auto found = names.constants.find(name); found != names.constants.end()) {
+        return constantValue(*found->second.unit, *found->second.node);
+    }
+    if (const auto found = names.functions.find(name); found != names.functions.end()) {
+        return Callee{found->second.unit, found->second.node};
+    }
+    if (const std::optional<Element> element = ir::elementNamed(name)) {
+        return TypeValue{*element};
+    }
+    if (namedFloats.contains(name)) {
+        return scalar({Element::F64, true},
+                      context.builder.number(ir::Type::scalar(Element::F64), namedFloats.at(name)));
+    }
+    if (builtins().contains(name) && (frame->unit->isPrelude || !isPreludeOnly(name))) {
+        return Builtin{name};
+    }
+    if (name == "c64" || name == "c128") {
+        context.refuse(fmt::format("complex numbers ({})", name));
+    }
+    failUnknown(name, "name");
+}
+
+void Evaluator::failUnknown(const std::string& name, std::string_view what) {
+    std::string closest;
+    unsigned leastDistance = 1 + static_cast<unsigned>(name.size()) / 3;
+    const auto consider = [&](const std::string& candidate) {
+        const unsigned distance = llvm::StringRef(name).edit_distance_insensitive(candidate, true, leastDistance);
+        if (distance < leastDistance && candidate != name && !isPreludeOnly(candidate)) {
+            closest = candidate;
+            leastDistance = distance;
+        }
+    };
+    std::ranges::for_each(frame->bindings, consider, &Binding::name);
+    std::ranges::for_each(frame->unit->names->constants, [&](const auto& entry) { consider(entry.first); });
+    std::ranges::for_each(frame->unit->names->functions, [&](const auto& entry) { consider(entry.first); });
+    std::ranges::for_each(builtins(), [&](const auto& entry) { consider(entry.first); });
+    closest = foreignNames.contains(name) ? foreignNames.at(name) : closest;
+    const std::string help = name == "np"      ? "builtins need no prefix"
+                             : closest.empty() ? ""
+                                               : fmt::format("did you mean '{}'?", closest);
+    context.fail(fmt::format("unknown {} '{}'", what, name), help);
+}
+
+Value Evaluator::constantValue(const Unit& unit, const ast::Constant& constant) {
+    const auto [entry, isNew] = constants.try_emplace(&constant);
+    std::optional<Value>& known = entry->second;
+    if (!isNew && !known) {
+        context.fail(fmt::format("the constant '{}' is defined in terms of itself", constant.name.text));
+    }
+    if (known) {
+        return *known;
+    }
+    Frame own = {.unit = &unit};
+    const ir::RegionId scratch = context.function.addRegion();
+    const llvm::SaveAndRestore inFrame(frame, &own);
+    const llvm::SaveAndRestore inRegion(context.builder.region, scratch);
+    const llvm::SaveAndRestore noCalls(context.callSites, {});
+    const llvm::SaveAndRestore noStack(callStack, {});
+    const llvm::SaveAndRestore reachable(context.unreachable, false);
+    Value value = Poison{};
+    try {
+        value = evaluate(constant.value);
+        bind(constant.name, value, "a constant");
+    } catch (const Abandon&) {
+        value = Poison{};
+    }
+    context.builder.within(prologue, [&] { context.builder.splice(scratch); });
+    known = value;
+    return value;
+}
+
+Element Evaluator::resolveElement(ast::ExprId expression) {
+    const At at(context, file()[expression].span);
+    const auto* name = std::get_if<ast::Name>(&file()[expression].node);
+    if (name != nullptr) {
+        if (const std::optional<Element> element = ir::elementNamed(name->text)) {
+            return *element;
+        }
+        if (findBinding(name->text) == nullptr && !frame->unit->names->constants.contains(name->text) &&
+            name->text != "c64" && name->text != "c128") {
+            failUnknown(name->text, "type");
+        }
+    }
+    const Value value = evaluate(expression);
+    if (value.as<TypeValue>() == nullptr || !value.as<TypeValue>()->shape.empty()) {
+        context.fail(fmt::format("expected an element type such as f64, not {}", context.describe(value)));
+    }
+    return value.as<TypeValue>()->element;
+}
+
+ValueId Evaluator::evaluateExtent(ast::ExprId expression) {
+    const At at(context, file()[expression].span);
+    return context.extentFrom(expectBound(context, evaluate(expression), "a dimension"));
+}
+
+TypeValue Evaluator::resolveType(const ast::Type& type) {
+    const At at(context, type.span);
+    TypeValue resolved = {resolveElement(type.element)};
+    limitRank(context, type.dimensions.size());
+    for (const ast::Dimension& dimension : type.dimensions) {
+        if (!dimension.length.text.empty()) {
+            context.refuse("results whose length depends on the data");
+        }
+        resolved.shape.push_back(evaluateExtent(dimension.extent));
+    }
+    return resolved;
+}
+
+} // namespace arrayc::check

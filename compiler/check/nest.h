@@ -1,0 +1,45 @@
+#pragma once
+
+#include "check/tensor.h"
+
+namespace arrayc::check {
+
+/// Loops and filters inside one another, which are opened before it is known what they compute. While the nest is
+/// open, the builder appends to its innermost region.
+class Nest {
+public:
+    explicit Nest(Context& context);
+
+    /// Gives the index.
+    ValueId addLoop(ValueId count);
+    void addFilter(ValueId condition);
+
+    /// Whether what has been appended so far prints, asserts or writes a variable.
+    [[nodiscard]] bool hasEffects() const;
+    /// Makes the loops sequential if what has been appended so far needs that.
+    void keepOrderOfEffects();
+
+    /// Results of the nest: the innermost `values`, each combined with its accumulator.
+    Values reduce(std::span<const ir::Accumulator> accumulators, Values values);
+    ValueId reduce(ir::Reducer reducer, ValueId initial, ValueId value);
+    /// The axes of an innermost array, as they are known before the nest. An extent that varies is found by running
+    /// the nest once beforehand, and is checked to be the same for every element.
+    std::vector<Axis> commonAxes(const Tensor& element);
+    /// Runs `fill` with the builder appending before the nest.
+    void before(llvm::function_ref<void()> fill) { context.builder.within(outside, fill); }
+
+    void close();
+    /// Closes a nest of nothing but loops with a `Build` of the innermost scalar.
+    ValueId closeAsArray(ValueId element);
+
+private:
+    ValueId hoist(ValueId value, const ir::ValueSet& inside, const ir::ValueSet& written, ir::Mapping& hoisted);
+
+    Context& context;
+    ir::RegionId outside;
+    /// Holds the outermost level until the nest is closed.
+    ir::RegionId holder;
+    std::vector<ir::OpId> levels;
+};
+
+} // namespace arrayc::check

@@ -1,0 +1,302 @@
+#include "check/operators.h"
+
+#include <cmath>
+
+namespace arrayc::check {
+
+using ast::BinaryOperator;
+using ir::isFloat;
+using ir::Opcode;
+using enum BinaryOperator;
+
+namespace {
+
+/// Up to this power, repeated multiplication stays within the 4 ULP of `**`.
+constexpr int largestMultipliedPower = 4;
+/// Up to this power, an `f32` is multiplied out in `f64`, whose range and precision leave room for it.
+constexpr int largestWidenedPower = 64;
+
+std::string_view actionOf(BinaryOperator op) {
+    switch (op) {
+    case Add:
+        return "add";
+    case Subtract:
+        return "subtract";
+    case Multiply:
+        return "multiply";
+    case Divide:
+    case FloorDivide:
+    case Modulo:
+        return "divide";
+    default:
+        return op >= Less ? "compare" : "combine";
+    }
+}
+
+Opcode opcodeOf(BinaryOperator op) {
+    static const std::map<BinaryOperator, Opcode> opcodes = {{Add, Opcode::Add},
+                                                             {Subtract, Opcode::Subtract},
+                                                             {Multiply, Opcode::Multiply},
+                                                             {Divide, Opcode::Divide},
+                                                             {FloorDivide, Opcode::FloorDivide},
+                                                             {Modulo, Opcode::Modulo},
+                                                             {BitAnd, Opcode::And},
+                                                             {BitOr, Opcode::Or},
+                                                             {BitXor, Opcode::Xor},
+                                                             {ShiftLeft, Opcode::ShiftLeft},
+                                                             {ShiftRight, Opcode::ShiftRight},
+                                                             {Less, Opcode::Less},
+                                                             {LessEqual, Opcode::LessEqual},
+                                                             {Equal, Opcode::Equal},
+                                                             {NotEqual, Opcode::NotEqual}};
+    return opcodes.at(op);
+}
+
+Exact exactPower(Context& context, const Exact& base, const Exact& exponent) {
+    if (exponent.isNegative() && !context.unreachable) {
+        context.fail("an integer to a negative power is not an integer", "write the base as a float, such as 2.0");
+    }
+    if (base.abs().ule(1)) {
+        return exponent.isZero() ? Exact(exactBits, 1) : exponent[0] ? base : base.abs();
+    }
+    Exact result(exactBits, 1);
+    for (int64_t done = 0; exponent.sgt(done) && result.getSignificantBits() <= exactBits / 2; ++done) {
+        result *= base;
+    }
+    return result;
+}
+
+Exact exactQuotient(Context& context, const Exact& a, const Exact& b) {
+    if (b.isZero() && !context.unreachable) {
+        context.fail("integer division by zero");
+    }
+    return b.isZero() ? b : llvm::APIntOps::RoundingSDiv(a, b, Exact::Rounding::DOWN);
+}
+
+Exact exactBinary(Context& context, BinaryOperator op, const Exact& a, const Exact& b) {
+    const auto truth = [](bool holds) { return Exact(exactBits, holds ? 1 : 0); };
+    const auto count = static_cast<unsigned>(b.getLimitedValue(exactBits / 2));
+    switch (op) {
+    case Add:
+        return a + b;
+    case Subtract:
+        return a - b;
+    case Multiply:
+        return a * b;
+    case FloorDivide:
+        return exactQuotient(context, a, b);
+    case Modulo:
+        return a - exactQuotient(context, a, b) * b;
+    case Power:
+        return exactPower(context, a, b);
+    case BitAnd:
+        return a & b;
+    case BitOr:
+        return a | b;
+    case BitXor:
+        return a ^ b;
+    case ShiftLeft:
+        return b.isNegative() ? truth(false) : a.shl(count);
+    case ShiftRight:
+        return a.ashr(count);
+    case Less:
+        return truth(a.slt(b));
+    case LessEqual:
+        return truth(a.sle(b));
+    default:
+        return truth((a == b) == (op == Equal));
+    }
+}
+
+/// The result of a comparison whose left side is known to be below the right, or above it.
+ValueId knownOrder(Context& context, BinaryOperator op, bool leftIsLess) {
+    return context.builder.truth(op == NotEqual || (op != Equal && leftIsLess));
+}
+
+/// `op` is `<`, `<=`, `==` or `!=`.
+Tensor compare(Context& context, BinaryOperator op, std::vector<Tensor> operands) {
+    ir::Builder& builder = context.builder;
+    for (const size_t side : {0U, 1U}) {
+        const Element other = operands[1 - side].element();
+        if (!operands[side].exact || !ir::isInteger(other) || fits(operands[side], other)) {
+            continue;
+        }
+        if (operands[side].rank() > 0) {
+            operands[side] = atRunTime(context, operands[side]);
+            continue;
+        }
+        const ValueId known = knownOrder(context, op, operands[side].exact->front().isNegative() == (side == 0));
+        return tabulate(context, operands[1 - side].shape(), false, [&](const Values&) { return known; });
+    }
+    if (promote(operands[0].kind, operands[1].kind)) {
+        unify(context, operands);
+        return map(context, operands, false, "compare",
+                   [&](const Values& pair) { return builder.apply(opcodeOf(op), pair); });
+    }
+    const size_t withSign = ir::isSigned(operands[0].element()) ? 0 : 1;
+    return map(context, operands, false, "compare", [&](Values pair) {
+        const ValueId wide = builder.convert(pair[withSign], Element::I64);
+        pair[withSign] = builder.convert(wide, Element::U64);
+        return builder.select(builder.less(wide, builder.index(0)), knownOrder(context, op, withSign == 0),
+                              builder.apply(opcodeOf(op), pair));
+    });
+}
+
+Tensor shift(Context& context, BinaryOperator op, const Tensor& left, const Tensor& count) {
+    if (!ir::isInteger(left.element()) || isFloat(count.element())) {
+        context.fail(fmt::format("'{}' needs integers, not {} and {}", spelling(op), context.describe(left),
+                                 context.describe(count)));
+    }
+    constexpr int everything = 64;
+    const Tensor limited =
+        !count.exact ? count : mapExactly(context, {count}, "shift", [](std::span<const Exact> counts) {
+            return Exact(exactBits, counts[0].getLimitedValue(everything));
+        });
+    ir::Builder& builder = context.builder;
+    return map(context, {atRunTime(context, left), limited}, false, "shift", [&](const Values& pair) {
+        const Element element = context.function.elementOf(pair[0]);
+        ValueId amount = pair[1];
+        if (ir::bytesOf(count.element()) > ir::bytesOf(element)) {
+            amount = builder.convert(amount, ir::integerOf(ir::bytesOf(count.element()), false));
+            amount = builder.min(amount, builder.number(context.function.typeOf(amount), everything));
+        }
+        return builder.apply(opcodeOf(op), {pair[0], builder.convert(amount, element)});
+    });
+}
+
+ValueId multiplyOut(ir::Builder& builder, ValueId base, uint64_t exponent) {
+    if (exponent <= 1) {
+        return exponent == 1 ? base : builder.number(builder.function.typeOf(base), 1);
+    }
+    const ValueId root = multiplyOut(builder, base, exponent / 2);
+    const ValueId square = builder.multiply(root, root);
+    return exponent % 2 == 0 ? square : builder.multiply(square, base);
+}
+
+ValueId floatPower(Context& context, ValueId base, ValueId exponent) {
+    ir::Builder& builder = context.builder;
+    const Element element = context.function.elementOf(base);
+    const double power = context.function.floatOf(exponent).value_or(NAN);
+    if (power == 0.5) {
+        return builder.apply(Opcode::Sqrt, {base});
+    }
+    const bool direct = power >= -2 && power <= largestMultipliedPower;
+    const bool widened = element == Element::F32 && std::abs(power) <= largestWidenedPower;
+    if (power != std::trunc(power) || (!direct && !widened)) {
+        return callMath(context, "pow", {base, exponent});
+    }
+    ValueId factor = direct ? base : builder.convert(base, Element::F64);
+    if (power < 0) {
+        factor = builder.apply(Opcode::Divide, {builder.number(context.function.typeOf(factor), 1), factor});
+    }
+    return builder.convert(multiplyOut(builder, factor, static_cast<uint64_t>(std::abs(power))), element);
+}
+
+ValueId integerPower(Context& context, ValueId base, ValueId exponent) {
+    ir::Builder& builder = context.builder;
+    if (const int64_t constant = context.function.integerOf(exponent).value_or(-1); constant >= 0) {
+        return multiplyOut(builder, base, constant);
+    }
+    const ValueId zero = builder.number(context.function.typeOf(exponent), 0);
+    context.check(builder.apply(Opcode::LessEqual, {zero, exponent}), ir::Status::Arithmetic,
+                  "an integer cannot be raised to the negative power %d", {builder.convert(exponent, Element::I64)});
+    const ValueId result =
+        callMath(context, "power", {builder.convert(base, Element::U64), builder.convert(exponent, Element::U64)});
+    return builder.convert(result, context.function.elementOf(base));
+}
+
+ValueId arithmetic(Context& context, BinaryOperator op, const Values& pair) {
+    ir::Builder& builder = context.builder;
+    const ir::Type type = context.function.typeOf(pair[0]);
+    if (op == Power) {
+        return isFloat(type.element) ? floatPower(context, pair[0], pair[1]) : integerPower(context, pair[0], pair[1]);
+    }
+    if (op == FloorDivide || op == Modulo) {
+        if (isFloat(type.element)) {
+            return callMath(context, op == Modulo ? "modulo" : "floor_divide", pair);
+        }
+        context.check(builder.apply(Opcode::NotEqual, {pair[1], builder.number(type, 0)}), ir::Status::Arithmetic,
+                      "integer division by zero");
+    }
+    return builder.apply(opcodeOf(op), pair);
+}
+
+} // namespace
+
+Tensor mapExactly(Context& context, const std::vector<Tensor>& operands, std::string_view action,
+                  llvm::function_ref<Exact(std::span<const Exact>)> element) {
+    const Values shape = broadcastShapes(context, operands, action);
+    std::vector<std::vector<Exact>> columns;
+    columns.reserve(operands.size());
+    for (const Tensor& operand : operands) {
+        columns.push_back(exactElements(context, operand, shape).value_or(std::vector<Exact>{}));
+    }
+    std::vector<Exact> results;
+    for (size_t position = 0; position < columns.front().size(); ++position) {
+        std::vector<Exact> row;
+        row.reserve(columns.size());
+        for (const std::vector<Exact>& column : columns) {
+            row.push_back(column[position]);
+        }
+        results.push_back(element(row));
+    }
+    return weakIntegers(context, shape, std::move(results));
+}
+
+ValueId callMath(Context& context, std::string_view name, const Values& arguments) {
+    const ir::Type type = context.function.typeOf(arguments[0]);
+    return context.builder.produce(
+        {.code = Opcode::Call, .operands = arguments, .text = fmt::format("{}_{}", name, ir::nameOf(type))}, type);
+}
+
+Tensor applyUnary(Context& context, ast::UnaryOperator op, const Tensor& operand) {
+    const bool inverts = op == ast::UnaryOperator::Invert;
+    if (inverts ? isFloat(operand.element()) : operand.element() == Element::Bool) {
+        context.fail(fmt::format("cannot apply '{}' to {}", spelling(op), context.describe(operand)),
+                     inverts ? "" : "invert a bool with 'not' or '~'");
+    }
+    if (op == ast::UnaryOperator::Plus) {
+        return operand;
+    }
+    if (operand.exact) {
+        return mapExactly(context, {operand}, "negate",
+                          [&](std::span<const Exact> one) { return inverts ? ~one[0] : -one[0]; });
+    }
+    return map(context, {operand}, operand.kind.weak, "negate",
+               [&](const Values& one) { return context.builder.apply(inverts ? Opcode::Not : Opcode::Negate, one); });
+}
+
+Tensor applyBinary(Context& context, BinaryOperator op, const Tensor& left, const Tensor& right) {
+    std::vector<Tensor> operands = {left, right};
+    if (op == Greater || op == GreaterEqual) {
+        op = op == Greater ? Less : LessEqual;
+        std::swap(operands[0], operands[1]);
+    }
+    if (left.exact && right.exact && op != Divide) {
+        const Tensor result = mapExactly(context, operands, actionOf(op), [&](std::span<const Exact> pair) {
+            return exactBinary(context, op, pair[0], pair[1]);
+        });
+        return op >= Less ? cast(context, result, {Element::Bool}) : result;
+    }
+    if (op >= Less) {
+        return compare(context, op, std::move(operands));
+    }
+    if (op == ShiftLeft || op == ShiftRight) {
+        return shift(context, op, left, right);
+    }
+    const bool bitwise = op >= BitAnd;
+    const bool real = isFloat(left.element()) || isFloat(right.element());
+    if (bitwise ? real : left.element() == Element::Bool && right.element() == Element::Bool) {
+        context.fail(fmt::format("cannot apply '{}' to {} and {}", spelling(op), context.describe(left),
+                                 context.describe(right)),
+                     bitwise ? "it needs integers or bools" : "use &, | or ^ on bools, or convert one with i64(...)");
+    }
+    if (op == Divide && !real) {
+        operands = {asFloat(context, left), asFloat(context, right)};
+    }
+    const Kind kind = unify(context, operands);
+    return map(context, operands, kind.weak, actionOf(op),
+               [&](const Values& pair) { return arithmetic(context, op, pair); });
+}
+
+} // namespace arrayc::check

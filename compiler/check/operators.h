@@ -1,0 +1,19 @@
+#pragma once
+
+#include "check/conversion.h"
+
+namespace arrayc::check {
+
+/// Any operator but `not`.
+Tensor applyUnary(Context& context, ast::UnaryOperator op, const Tensor& operand);
+/// Any operator but `and`, `or` and `@`.
+Tensor applyBinary(Context& context, ast::BinaryOperator op, const Tensor& left, const Tensor& right);
+
+/// Computes a function of weak integers at compile time.
+Tensor mapExactly(Context& context, const std::vector<Tensor>& operands, std::string_view action,
+                  llvm::function_ref<Exact(std::span<const Exact>)> element);
+
+/// A call of the prelude's function `name`, for the type of the arguments.
+ValueId callMath(Context& context, std::string_view name, const Values& arguments);
+
+} // namespace arrayc::check

@@ -1,0 +1,188 @@
+#include "check/operators.h"
+#include "check/reduction_source.h"
+#include "check/window.h"
+
+namespace arrayc::check {
+namespace {
+
+using ast::BinaryOperator;
+using ir::Reducer;
+
+ReductionSource sourceOf(Context& context, const Arguments& arguments, bool takesDdof = false) {
+    const size_t count = arguments.generator ? 0 : 1;
+    if (takesDdof) {
+        arguments.expect(context, count, count, {"axis", "keepdims", "ddof"});
+    } else {
+        arguments.expect(context, count, count, {"axis", "keepdims"});
+    }
+    return {context, arguments};
+}
+
+/// The type in which sums and products are taken.
+Tensor widened(Context& context, const Tensor& tensor) {
+    const bool keeps = ir::isFloat(tensor.element()) || tensor.element() == Element::U64;
+    return keeps ? tensor : cast(context, tensor, {Element::I64});
+}
+
+void requireElements(Context& context, const Arguments& arguments, const ReductionSource& source) {
+    context.check(context.builder.less(context.builder.index(0), source.count()), ir::Status::Shape,
+                  fmt::format("'{}' needs at least one element", arguments.callee));
+}
+
+/// The reduction of a whole array of weak integers is one too.
+std::optional<Tensor> reduceExactly(Context& context, const Arguments& arguments, Reducer reducer) {
+    if (arguments.positional.size() != 1 || !arguments.named.empty() || !arguments.tensor(context, 0).exact) {
+        return std::nullopt;
+    }
+    std::optional<Tensor> total;
+    for (const Exact& number : *arguments.tensor(context, 0).exact) {
+        const Tensor next = weakIntegers(context, {}, {number});
+        if (!total) {
+            total = next;
+        } else if (reducer == Reducer::Min || reducer == Reducer::Max) {
+            total = elementwiseExtreme(context, reducer == Reducer::Max, {*total, next});
+        } else {
+            total = applyBinary(context, reducer == Reducer::Add ? BinaryOperator::Add : BinaryOperator::Multiply,
+                                *total, next);
+        }
+    }
+    return total;
+}
+
+BuiltinFunction arithmetic(Reducer reducer) {
+    return [reducer](Context& context, const Arguments& arguments) {
+        ReductionSource source = sourceOf(context, arguments);
+        if (const std::optional<Tensor> constant = reduceExactly(context, arguments, reducer)) {
+            return *constant;
+        }
+        return source.finish(
+            source.reduce(reducer, [&](const Tensor& elements) { return widened(context, elements); }));
+    };
+}
+
+BuiltinFunction logical(Reducer reducer) {
+    return [reducer](Context& context, const Arguments& arguments) {
+        ReductionSource source = sourceOf(context, arguments);
+        return source.finish(
+            source.reduce(reducer, [&](const Tensor& elements) { return cast(context, elements, {Element::Bool}); }));
+    };
+}
+
+BuiltinFunction extreme(Reducer reducer) {
+    return [reducer](Context& context, const Arguments& arguments) {
+        if (arguments.positional.size() > 1) {
+            arguments.expect(context, 2, SIZE_MAX);
+            return elementwiseExtreme(context, reducer == Reducer::Max, arguments.tensors(context));
+        }
+        ReductionSource source = sourceOf(context, arguments);
+        if (const std::optional<Tensor> constant = reduceExactly(context, arguments, reducer)) {
+            return *constant;
+        }
+        const Tensor result = source.reduce(reducer, [](const Tensor& elements) { return elements; });
+        requireElements(context, arguments, source);
+        return source.finish(result);
+    };
+}
+
+BuiltinFunction position(Reducer reducer) {
+    return [reducer](Context& context, const Arguments& arguments) {
+        if (const Arguments::Item* axis = arguments.option("axis");
+            axis != nullptr && axis->value.as<Tuple>() != nullptr) {
+            context.failAt(axis->span, fmt::format("'{}' takes one axis, not a tuple of them", arguments.callee));
+        }
+        ReductionSource source = sourceOf(context, arguments);
+        const Tensor result = source.locate(reducer);
+        requireElements(context, arguments, source);
+        return source.finish(result);
+    };
+}
+
+Tensor meanOf(Context& context, ReductionSource& source) {
+    const Tensor total =
+        source.reduce(Reducer::Add, [&](const Tensor& elements) { return asFloat(context, elements); });
+    return applyBinary(context, BinaryOperator::Divide, total, scalar(context, source.count()));
+}
+
+Value mean(Context& context, const Arguments& arguments) {
+    ReductionSource source = sourceOf(context, arguments);
+    return source.finish(meanOf(context, source));
+}
+
+/// In two passes, so that a large mean costs no accuracy.
+Tensor variance(Context& context, const Arguments& arguments) {
+    ReductionSource source = sourceOf(context, arguments, true);
+    const Tensor centre = meanOf(context, source);
+    const Tensor squares = source.reduce(Reducer::Add, [&](const Tensor& elements) {
+        const Tensor deviation = applyBinary(context, BinaryOperator::Subtract, elements, centre);
+        return applyBinary(context, BinaryOperator::Multiply, deviation, deviation);
+    });
+    ValueId divisor = source.count();
+    if (const Arguments::Item* ddof = arguments.option("ddof")) {
+        const At at(context, ddof->span);
+        divisor = context.extentFrom(context.builder.subtract(divisor, expectInteger(context, ddof->value, "'ddof'")));
+    }
+    return source.finish(applyBinary(context, BinaryOperator::Divide, squares, scalar(context, divisor)));
+}
+
+Value standardDeviation(Context& context, const Arguments& arguments) {
+    const Tensor squared = variance(context, arguments);
+    return map(context, {squared}, squared.kind.weak, "combine",
+               [&](const Values& one) { return context.builder.apply(ir::Opcode::Sqrt, one); });
+}
+
+size_t scanAxis(Context& context, const Arguments& arguments, size_t rank) {
+    if (const Arguments::Item* axis = arguments.option("axis")) {
+        const At at(context, axis->span);
+        return resolveAxis(context, expectConstant(context, axis->value, "the axis"), rank);
+    }
+    if (rank != 1) {
+        context.fail(rank == 0 ? fmt::format("'{}' needs an array", arguments.callee)
+                               : fmt::format("'{}' of an array of rank {} needs an axis", arguments.callee, rank),
+                     rank == 0 ? "" : "add axis=0, or another");
+    }
+    return 0;
+}
+
+BuiltinFunction scan(Reducer reducer) {
+    return [reducer](Context& context, const Arguments& arguments) {
+        arguments.expect(context, 1, 1, {"axis"});
+        ir::Builder& builder = context.builder;
+        const Tensor operand = widened(context, arguments.tensor(context, 0));
+        const size_t axis = scanAxis(context, arguments, operand.rank());
+        const ValueId result = builder.allocate(operand.element(), operand.shape());
+        const std::array running = {
+            ir::Accumulator{.initial = builder.identity(reducer, ir::Type::scalar(operand.element()))}};
+        Values lines = operand.shape();
+        lines[axis] = builder.index(1);
+        builder.forEach(lines, [&](Values indices) {
+            builder.loop(
+                operand.axes[axis].extent, ir::Order::Sequential, running, [&](ValueId index, const Values& carried) {
+                    indices[axis] = index;
+                    const ValueId total = builder.combine(reducer, carried[0], elementAt(context, operand, indices));
+                    builder.store(result, indices, total);
+                    return Values{total};
+                });
+        });
+        return whole(context, result, operand.kind.weak);
+    };
+}
+
+} // namespace
+
+void addReductionBuiltins(BuiltinTable& table) {
+    table["sum"] = arithmetic(Reducer::Add);
+    table["prod"] = arithmetic(Reducer::Multiply);
+    table["any"] = logical(Reducer::Or);
+    table["all"] = logical(Reducer::And);
+    table["min"] = extreme(Reducer::Min);
+    table["max"] = extreme(Reducer::Max);
+    table["argmin"] = position(Reducer::ArgMin);
+    table["argmax"] = position(Reducer::ArgMax);
+    table["mean"] = mean;
+    table["variance"] = variance;
+    table["std"] = standardDeviation;
+    table["cumsum"] = scan(Reducer::Add);
+    table["cumprod"] = scan(Reducer::Multiply);
+}
+
+} // namespace arrayc::check

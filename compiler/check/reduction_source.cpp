@@ -1,0 +1,183 @@
+#include "check/reduction_source.h"
+
+#include "check/window.h"
+
+namespace arrayc::check {
+
+using ir::Reducer;
+
+namespace {
+
+/// A sum starts from 0.0, not from its identity -0.0, as NumPy's does.
+ValueId seedOf(Context& context, Reducer reducer, Element element) {
+    const ir::Type type = ir::Type::scalar(element);
+    return reducer == Reducer::Add ? context.builder.number(type, 0) : context.builder.identity(reducer, type);
+}
+
+ValueId bestPosition(Context& context, Nest& nest, Reducer reducer, ValueId element, ValueId position) {
+    const std::array accumulators = {
+        ir::Accumulator{reducer, seedOf(context, reducer, context.function.elementOf(element))},
+        ir::Accumulator{Reducer::Position, seedOf(context, Reducer::Position, Element::I64)}};
+    return nest.reduce(accumulators, {element, position})[1];
+}
+
+} // namespace
+
+ReductionSource::ReductionSource(Context& context, const Arguments& arguments)
+    : context(context), arguments(arguments) {
+    const Arguments::Item* axis = arguments.option("axis");
+    const Arguments::Item* keep = arguments.option("keepdims");
+    if (arguments.generator) {
+        if (axis != nullptr || keep != nullptr) {
+            context.failAt((axis != nullptr ? axis : keep)->span, "a generator has no axes",
+                           "make an array of it: [... for i in 0..n]");
+        }
+        return;
+    }
+    array = arguments.tensor(context, 0);
+    reduced.assign(array.rank(), axis == nullptr);
+    if (axis != nullptr) {
+        const At at(context, axis->span);
+        chooseAxes(axis->value);
+    }
+    if (keep != nullptr) {
+        const At at(context, keep->span);
+        const ValueId truth = expectCondition(context, keep->value);
+        if (!context.function.isConstant(truth)) {
+            context.fail("'keepdims' must be a constant");
+        }
+        keepAxes = truth == context.builder.truth(true);
+    }
+    Values extents;
+    for (size_t position = 0; position < array.rank(); ++position) {
+        extents.push_back(reduced[position] ? array.axes[position].extent : context.builder.index(1));
+    }
+    elementCount = context.builder.product(extents);
+}
+
+void ReductionSource::chooseAxes(const Value& axes) {
+    for (const Value& axis : axes.as<Tuple>() != nullptr ? *axes.as<Tuple>() : Tuple(1, axes)) {
+        const size_t position = resolveAxis(context, expectConstant(context, axis, "an axis"), array.rank());
+        if (reduced[position]) {
+            context.fail(fmt::format("axis {} is given twice", position));
+        }
+        reduced[position] = true;
+    }
+}
+
+Tensor ReductionSource::alongAxes(const Tensor& operand, bool weak,
+                                  llvm::function_ref<ValueId(Nest&, ValueId, ValueId)> element) {
+    ir::Builder& builder = context.builder;
+    Values kept;
+    for (size_t axis = 0; axis < reduced.size(); ++axis) {
+        if (!reduced[axis]) {
+            kept.push_back(operand.axes[axis].extent);
+        }
+    }
+    Tensor result = tabulate(context, kept, weak, [&](const Values& outer) {
+        Nest nest(context);
+        // So that the nest has a loop even if no axis is reduced.
+        nest.addLoop(builder.index(1));
+        Values indices;
+        ValueId position = builder.index(0);
+        auto next = outer.begin();
+        for (size_t axis = 0; axis < reduced.size(); ++axis) {
+            const ValueId extent = operand.axes[axis].extent;
+            indices.push_back(reduced[axis] ? nest.addLoop(extent) : *next++);
+            position = reduced[axis] ? builder.add(builder.multiply(position, extent), indices.back()) : position;
+        }
+        const ValueId value = element(nest, elementAt(context, operand, indices), position);
+        nest.close();
+        return value;
+    });
+    for (size_t axis = 0; axis < reduced.size() && !kept.empty(); ++axis) {
+        result = reduced[axis] ? withNewAxis(context, result, axis) : result;
+    }
+    return result;
+}
+
+Generated ReductionSource::generate(Nest& nest) {
+    Generated generated = arguments.generator(nest);
+    if (elementCount && nest.hasEffects()) {
+        context.fail(fmt::format("'{}' runs its generator twice, so that cannot print, assert or change a variable",
+                                 arguments.callee),
+                     "make an array of it: [... for i in 0..n]");
+    }
+    nest.keepOrderOfEffects();
+    generated.element = atRunTime(context, generated.element);
+    elementCount = nest.reduce(Reducer::Add, context.builder.index(0), context.builder.index(1));
+    return generated;
+}
+
+Tensor ReductionSource::reduce(Reducer reducer, Transform transform) {
+    if (!arguments.generator) {
+        const Tensor operand = transform(atRunTime(context, array));
+        const ValueId seed = seedOf(context, reducer, operand.element());
+        return alongAxes(operand, operand.kind.weak,
+                         [&](Nest& nest, ValueId element, ValueId) { return nest.reduce(reducer, seed, element); });
+    }
+    Nest nest(context);
+    const Tensor element = transform(generate(nest).element);
+    if (element.rank() > 0) {
+        return reduceGeneratedArrays(nest, reducer, element);
+    }
+    const ValueId result = nest.reduce(reducer, seedOf(context, reducer, element.element()), element.value);
+    nest.close();
+    return scalar(element.kind, result);
+}
+
+Tensor ReductionSource::reduceGeneratedArrays(Nest& nest, Reducer reducer, const Tensor& element) {
+    // Arrays are not summed in blocks; a wider total keeps a long sum of f32 as accurate.
+    const bool widens = reducer == Reducer::Add && element.element() == Element::F32;
+    const Kind kind = widens ? Kind{Element::F64} : element.kind;
+    const Tensor common = {.axes = nest.commonAxes(element)};
+    Tensor total;
+    nest.before([&] {
+        total = whole(context, context.builder.allocate(kind.element, common.shape()), kind.weak);
+        write(context, total, scalar(kind, seedOf(context, reducer, kind.element)));
+    });
+    Tensor term = cast(context, element, kind);
+    for (size_t axis = 0; axis < term.rank(); ++axis) {
+        term.axes[axis].extent = common.axes[axis].extent;
+    }
+    write(context, total, term, reducer);
+    nest.close();
+    Tensor result = cast(context, total, element.kind);
+    result.filler = seedOf(context, reducer, element.element());
+    for (size_t axis = 0; axis < result.rank(); ++axis) {
+        result.axes[axis].vacant = common.axes[axis].vacant;
+    }
+    return result;
+}
+
+Tensor ReductionSource::locate(Reducer reducer) {
+    if (!arguments.generator) {
+        return alongAxes(atRunTime(context, array), false, [&](Nest& nest, ValueId element, ValueId position) {
+            return bestPosition(context, nest, reducer, element, position);
+        });
+    }
+    Nest nest(context);
+    const Generated generated = generate(nest);
+    if (!generated.index || generated.element.rank() > 0) {
+        context.fail(fmt::format("the generator of '{}' must have one range and scalar elements", arguments.callee));
+    }
+    const ValueId position = bestPosition(context, nest, reducer, generated.element.value, generated.index);
+    nest.close();
+    return scalar(context, context.builder.add(generated.low, context.builder.multiply(position, generated.step)));
+}
+
+Tensor ReductionSource::finish(Tensor result) const {
+    if (keepAxes && result.rank() == 0) {
+        const ValueId value = result.value;
+        return tabulate(context, Values(reduced.size(), context.builder.index(1)), result.kind.weak,
+                        [&](const Values&) { return value; });
+    }
+    for (size_t axis = reduced.size(); axis-- > 0 && !keepAxes && result.rank() > 0;) {
+        if (reduced[axis]) {
+            result.axes.erase(result.axes.begin() + static_cast<ptrdiff_t>(axis));
+        }
+    }
+    return result;
+}
+
+} // namespace arrayc::check

@@ -1,0 +1,92 @@
+#pragma once
+
+// What an expression evaluates to while the checker runs. Types and shapes are here; the numbers are in the IR.
+
+#include "ir/function.h"
+#include "syntax/ast.h"
+
+#include <memory>
+
+namespace arrayc::check {
+
+using ir::Element;
+using ir::ValueId;
+using ir::Values;
+
+/// An element type. A weak one is an `i64` constant or an `f64`, and gives way to the type of what it meets.
+struct Kind {
+    Element element = Element::I64;
+    bool weak = false;
+
+    bool operator==(const Kind&) const = default;
+};
+
+/// An integer constant. All have `exactBits` bits, and use less than half, so that one operation cannot overflow.
+using Exact = llvm::APInt;
+constexpr unsigned exactBits = 4096;
+
+struct Axis {
+    ValueId extent;
+    /// The axis of the underlying array that this one moves along, by `step`; or -1.
+    int source = -1;
+    ValueId step;
+    /// Where set and true, the extent is 0 only because a comprehension or generator had no element to take it from.
+    ValueId vacant;
+};
+
+/// A scalar, or a strided window on an array of the IR. A window with no axes is one element, not yet loaded.
+struct Tensor {
+    Kind kind;
+    ValueId value;
+    /// Where the window starts on each axis of the array.
+    Values starts;
+    std::vector<Axis> axes;
+    /// Of a weak integer: the scalar, or each element of the array.
+    std::shared_ptr<const std::vector<Exact>> exact;
+    /// Whether the array is the storage of a variable, which may change.
+    bool variable = false;
+    /// What the elements are if a vacant axis is given an extent.
+    ValueId filler;
+
+    [[nodiscard]] size_t rank() const { return axes.size(); }
+    [[nodiscard]] Element element() const { return kind.element; }
+    [[nodiscard]] Values shape() const {
+        Values extents;
+        for (const Axis& axis : axes) {
+            extents.push_back(axis.extent);
+        }
+        return extents;
+    }
+};
+
+/// The result of something that has been reported. Using it reports nothing more.
+struct Poison {};
+/// The result of a function that returns nothing.
+struct Nothing {};
+/// `f32`, or `f32[n, m]`.
+struct TypeValue {
+    Element element{};
+    Values shape;
+};
+struct Builtin {
+    std::string name;
+};
+struct Unit;
+struct Callee {
+    const Unit* unit = nullptr;
+    const ast::Function* function = nullptr;
+};
+
+struct Value;
+using Tuple = std::vector<Value>;
+
+struct Value : std::variant<Poison, Nothing, Tensor, Tuple, TypeValue, Builtin, Callee, std::string> {
+    using variant::variant;
+
+    template <typename Alternative>
+    [[nodiscard]] const Alternative* as() const {
+        return std::get_if<Alternative>(this);
+    }
+};
+
+} // namespace arrayc::check

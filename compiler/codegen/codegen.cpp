@@ -1,0 +1,110 @@
+#include "codegen/codegen.h"
+
+#include "codegen/emitter.h"
+
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/IR/Verifier.h>
+#include <llvm/MC/TargetRegistry.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Support/TargetSelect.h>
+#include <llvm/Target/TargetMachine.h>
+#include <llvm/TargetParser/Host.h>
+#include <llvm/TargetParser/X86TargetParser.h>
+
+namespace arrayc::codegen {
+namespace {
+
+constexpr const char* triple = "x86_64-unknown-linux-gnu";
+
+/// Only clean-ups: the loops are final. LLVM's own pipelines would take several times as long, and would merge a
+/// streamed store with the ordinary one beside it.
+constexpr const char* cleanUps = "function(early-cse,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm),"
+                                 "early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg),constmerge,globaldce";
+
+/// The highest level all of whose features the CPU has.
+int levelOf(llvm::StringRef cpu) {
+    llvm::SmallVector<llvm::StringRef> has;
+    llvm::X86::getFeaturesForCPU(cpu, has);
+    int level = 1;
+    for (const char* name : {"x86-64-v2", "x86-64-v3", "x86-64-v4"}) {
+        llvm::SmallVector<llvm::StringRef> needs;
+        llvm::X86::getFeaturesForCPU(name, needs);
+        if (!llvm::all_of(needs, [&](llvm::StringRef feature) { return llvm::is_contained(has, feature); })) {
+            break;
+        }
+        ++level;
+    }
+    return level;
+}
+
+std::unique_ptr<llvm::TargetMachine> makeTargetMachine() {
+    LLVMInitializeX86TargetInfo();
+    LLVMInitializeX86Target();
+    LLVMInitializeX86TargetMC();
+    LLVMInitializeX86AsmPrinter();
+    std::string error;
+    llvm::TargetOptions options;
+    options.AllowFPOpFusion = llvm::FPOpFusion::Strict;
+    return std::unique_ptr<llvm::TargetMachine>(
+        llvm::TargetRegistry::lookupTarget(triple, error)
+            ->createTargetMachine(triple, "x86-64", "", options, llvm::Reloc::PIC_));
+}
+
+void cleanUp(llvm::Module& module, llvm::TargetMachine& targetMachine) {
+    llvm::LoopAnalysisManager loops;
+    llvm::FunctionAnalysisManager functions;
+    llvm::CGSCCAnalysisManager callGraph;
+    llvm::ModuleAnalysisManager modules;
+    llvm::PassBuilder builder(&targetMachine);
+    builder.registerModuleAnalyses(modules);
+    builder.registerCGSCCAnalyses(callGraph);
+    builder.registerFunctionAnalyses(functions);
+    builder.registerLoopAnalyses(loops);
+    builder.crossRegisterProxies(loops, functions, callGraph, modules);
+    llvm::ModulePassManager passes;
+    llvm::cantFail(builder.parsePassPipeline(passes, cleanUps));
+    passes.run(module, modules);
+}
+
+} // namespace
+
+std::optional<Machine> machineNamed(std::string_view name) {
+    if (name == "portable") {
+        return Machine{{{1}, {3}, {4}}, "generic"};
+    }
+    const llvm::StringRef cpu = name == "native" ? llvm::sys::getHostCPUName() : llvm::StringRef(name);
+    if (llvm::X86::parseArchX86(cpu, true) == llvm::X86::CK_None) {
+        return std::nullopt;
+    }
+    return Machine{{{levelOf(cpu)}}, cpu.starts_with("x86-64") ? "generic" : cpu.str()};
+}
+
+std::string generate(const std::vector<Versions>& exports, const Machine& machine, Format format) {
+    const std::unique_ptr<llvm::TargetMachine> targetMachine = makeTargetMachine();
+    llvm::LLVMContext context;
+    llvm::Module module("arrayc", context);
+    module.setTargetTriple(triple);
+    module.setDataLayout(targetMachine->createDataLayout());
+    for (const Versions& versions : exports) {
+        emitExport(module, versions, machine);
+    }
+    if (llvm::verifyModule(module, &llvm::errs())) {
+        throw std::logic_error("the code generator made invalid LLVM IR");
+    }
+    cleanUp(module, *targetMachine);
+
+    llvm::SmallString<0> bytes;
+    llvm::raw_svector_ostream stream(bytes);
+    if (format == Format::Llvm) {
+        module.print(stream, nullptr);
+    } else {
+        llvm::legacy::PassManager passes;
+        targetMachine->addPassesToEmitFile(passes, stream, nullptr,
+                                           format == Format::Object ? llvm::CodeGenFileType::ObjectFile
+                                                                    : llvm::CodeGenFileType::AssemblyFile);
+        passes.run(module);
+    }
+    return bytes.str().str();
+}
+
+} // namespace arrayc::codegen

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "ir/function.h"
+#include "lower/target.h"
+
+namespace arrayc::codegen {
+
+/// What `--cpu` asks for.
+struct Machine {
+    /// From the lowest level to the highest.
+    std::vector<lower::Target> targets;
+    /// The CPU whose timings guide the choice of instructions.
+    std::string tuning;
+};
+
+/// Nothing if the name is neither `portable`, `native` nor an x86-64 CPU.
+std::optional<Machine> machineNamed(std::string_view name);
+
+/// An export, lowered for each target of the machine.
+using Versions = std::vector<ir::Function>;
+
+enum class Format : uint8_t { Llvm, Assembly, Object };
+
+/// Each export becomes a C function that runs the best version for the CPU.
+std::string generate(const std::vector<Versions>& exports, const Machine& machine, Format format);
+
+} // namespace arrayc::codegen

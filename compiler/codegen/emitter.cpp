@@ -1,0 +1,371 @@
+#include "codegen/emitter.h"
+
+#include "codegen/instructions.h"
+#include "ir/walk.h"
+
+#include <fmt/format.h>
+#include <llvm/IR/IntrinsicsX86.h>
+#include <llvm/IR/MDBuilder.h>
+
+namespace arrayc::codegen {
+
+using ir::Op;
+using ir::Opcode;
+using ir::ValueId;
+using llvm::BasicBlock;
+using llvm::Value;
+using Operands = llvm::SmallVector<Value*>;
+
+namespace {
+
+constexpr unsigned arrayAlignment = 64;
+
+/// Calls a function of `runtime/abi.h`.
+Value* callRuntime(llvm::IRBuilder<>& builder, llvm::StringRef name, llvm::Type* result,
+                   llvm::ArrayRef<Value*> arguments) {
+    llvm::SmallVector<llvm::Type*> types;
+    for (const Value* argument : arguments) {
+        types.push_back(argument->getType());
+    }
+    llvm::Module& module = *builder.GetInsertBlock()->getModule();
+    llvm::FunctionCallee callee =
+        module.getOrInsertFunction(("arrayc_rt_" + name).str(), llvm::FunctionType::get(result, types, false));
+    llvm::cast<llvm::Function>(callee.getCallee())->setVisibility(llvm::GlobalValue::HiddenVisibility);
+    return builder.CreateCall(callee, arguments);
+}
+
+Value* callFail(llvm::IRBuilder<>& builder, ir::Status status, llvm::StringRef message, Operands numbers = {}) {
+    numbers.resize(2, builder.getInt64(0));
+    return callRuntime(
+        builder, "fail", builder.getInt32Ty(),
+        {builder.getInt32(static_cast<uint32_t>(status)), builder.CreateGlobalString(message), numbers[0], numbers[1]});
+}
+
+llvm::Function* addFunction(llvm::Module& module, llvm::ArrayRef<llvm::Type*> parameters, const llvm::Twine& name,
+                            int level, const std::string& tuning) {
+    auto* type = llvm::FunctionType::get(llvm::Type::getInt32Ty(module.getContext()), parameters, false);
+    llvm::Function* function = llvm::Function::Create(type, llvm::GlobalValue::InternalLinkage, name, module);
+    function->addFnAttr("target-cpu", level == 1 ? "x86-64" : fmt::format("x86-64-v{}", level));
+    function->addFnAttr("tune-cpu", tuning);
+    function->addFnAttr("prefer-vector-width", "512");
+    function->addFnAttr("min-legal-vector-width", "512");
+    function->addFnAttr("probe-stack", "inline-asm");
+    function->addFnAttr(llvm::Attribute::NoUnwind);
+    function->setUWTableKind(llvm::UWTableKind::Async);
+    BasicBlock::Create(module.getContext(), "", function);
+    return function;
+}
+
+/// Fills one LLVM function, which returns a status: a version of an export, or a task of one.
+class Emitter {
+public:
+    Emitter(const ir::Function& function, llvm::Function* output, lower::Target target, const std::string& tuning)
+        : function(function), output(output), target(target), tuning(tuning), builder(&output->getEntryBlock()),
+          frame(emitStackSlot(builder, builder.getPtrTy())), exit(newBlock()),
+          status(llvm::IRBuilder<>(exit).CreatePHI(builder.getInt32Ty(), 0)) {
+        builder.CreateStore(llvm::ConstantPointerNull::get(builder.getPtrTy()), frame);
+    }
+
+    void emitVersion() {
+        for (const auto [parameter, argument] : llvm::zip(function[ir::Function::body].parameters, output->args())) {
+            values[parameter] =
+                function.elementOf(parameter) == ir::Element::Bool ? builder.CreateIsNotNull(&argument) : &argument;
+        }
+        emitBody(ir::Function::body);
+    }
+
+private:
+    BasicBlock* newBlock() { return BasicBlock::Create(output->getContext(), "", output); }
+    llvm::Type* typeOf(ValueId value) { return typeFor(output->getContext(), function.typeOf(value)); }
+
+    Operands valuesOf(const ir::Values& ids) {
+        Operands result;
+        for (const ValueId id : ids) {
+            const std::optional<uint64_t> bits = function[id].bits;
+            result.push_back(bits ? constantFor(typeOf(id), *bits) : values.at(id));
+        }
+        return result;
+    }
+
+    void emitBody(ir::RegionId region) {
+        emitRegion(region);
+        leave(builder.getInt32(0));
+        builder.SetInsertPoint(exit);
+        if (allocates) {
+            callRuntime(builder, "free_all", builder.getVoidTy(), {frame});
+        }
+        builder.CreateRet(status);
+    }
+
+    void leave(Value* result) {
+        status->addIncoming(result, builder.GetInsertBlock());
+        builder.CreateBr(exit);
+    }
+
+    /// Leaves the function, with the status that `fail` gives, if the condition holds.
+    void leaveIf(Value* condition, llvm::function_ref<Value*()> fail) {
+        BasicBlock* failed = newBlock();
+        BasicBlock* passed = newBlock();
+        builder.CreateCondBr(condition, failed, passed,
+                             llvm::MDBuilder(builder.getContext()).createUnlikelyBranchWeights());
+        builder.SetInsertPoint(failed);
+        leave(fail());
+        builder.SetInsertPoint(passed);
+    }
+
+    Operands emitRegion(ir::RegionId region) {
+        for (const ir::OpId id : function[region].ops) {
+            const Op& op = function[id];
+            const Operands operands = valuesOf(op.operands);
+            if (op.code == Opcode::If) {
+                emitBranch(op, operands[0]);
+            } else if (isLoop(op.code)) {
+                emitLoop(op, operands);
+            } else if (op.code == Opcode::Parallel) {
+                emitParallel(id, operands[0]);
+            } else if (Value* result = emitSimple(op, operands); !op.results.empty()) {
+                values[op.result()] = result;
+            }
+        }
+        return valuesOf(function[region].yields);
+    }
+
+    Value* emitSimple(const Op& op, const Operands& operands) {
+        switch (op.code) {
+        case Opcode::Read:
+        case Opcode::Write:
+            return emitAccess(builder, target, function, op, operands);
+        case Opcode::Allocate:
+            return emitAllocate(op, operands);
+        case Opcode::Table:
+            return emitTable(op);
+        case Opcode::View:
+        case Opcode::Detach:
+            return operands.back();
+        case Opcode::Snapshot:
+            return emitSnapshot(operands[0], operands[1], operands[2]);
+        case Opcode::Address:
+            return builder.CreatePtrToInt(operands[0], builder.getInt64Ty());
+        case Opcode::Free:
+            return callRuntime(builder, "free", builder.getVoidTy(), {frame, operands[0]});
+        case Opcode::Fence:
+            return builder.CreateIntrinsic(llvm::Intrinsic::x86_sse_sfence, {}, {});
+        case Opcode::Check:
+            emitCheck(op, operands);
+            return nullptr;
+        case Opcode::Print:
+            return emitPrint(op, operands);
+        case Opcode::Enter:
+            return nullptr;
+        default:
+            return emitArithmetic(builder, target, function, op, operands);
+        }
+    }
+
+    Value* allocate(Value* bytes) {
+        allocates = true;
+        Value* block = callRuntime(builder, "allocate", builder.getPtrTy(), {frame, bytes});
+        leaveIf(builder.CreateIsNull(block), [&] {
+            return callFail(builder, ir::Status::Memory,
+                            function.signature.name + ": there is no memory for an array of %d bytes", {bytes});
+        });
+        return block;
+    }
+
+    Value* emitAllocate(const Op& op, const Operands& extents) {
+        const int size = ir::bytesOf(function.elementOf(op.result()));
+        if (op.onStack) {
+            const int64_t bytes = function.constantSizeOf(op.operands).value_or(0) * size;
+            return emitStackSlot(builder, llvm::ArrayType::get(builder.getInt8Ty(), bytes),
+                                 bytes >= arrayAlignment ? arrayAlignment : size);
+        }
+        Value* bytes = builder.getInt64(size);
+        for (Value* extent : extents) {
+            bytes = emitSaturatingMultiply(builder, bytes, extent);
+        }
+        return allocate(bytes);
+    }
+
+    Value* emitTable(const Op& op) {
+        const ir::Type type = function.typeOf(op.result());
+        llvm::Type* element = storedTypeFor(builder.getContext(), ir::Type::scalar(type.element));
+        std::vector<llvm::Constant*> elements;
+        for (const ValueId constant : std::span(op.operands).subspan(type.rank)) {
+            elements.push_back(constantFor(element, function[constant].bits.value_or(0)));
+        }
+        llvm::Constant* data = llvm::ConstantArray::get(llvm::ArrayType::get(element, elements.size()), elements);
+        auto* table = new llvm::GlobalVariable(*output->getParent(), data->getType(), true,
+                                               llvm::GlobalValue::PrivateLinkage, data, "table");
+        table->setUnnamedAddr(llvm::GlobalValue::UnnamedAddr::Global);
+        return table;
+    }
+
+    Value* emitSnapshot(Value* condition, Value* original, Value* bytes) {
+        BasicBlock* before = builder.GetInsertBlock();
+        BasicBlock* copying = newBlock();
+        BasicBlock* after = newBlock();
+        builder.CreateCondBr(condition, copying, after);
+        builder.SetInsertPoint(copying);
+        Value* copy = allocate(bytes);
+        builder.CreateMemCpy(copy, {}, original, {}, bytes);
+        BasicBlock* copied = builder.GetInsertBlock();
+        builder.CreateBr(after);
+        builder.SetInsertPoint(after);
+        llvm::PHINode* pointer = builder.CreatePHI(builder.getPtrTy(), 2);
+        pointer->addIncoming(original, before);
+        pointer->addIncoming(copy, copied);
+        return pointer;
+    }
+
+    void emitCheck(const Op& op, const Operands& operands) {
+        Value* fails = builder.CreateAnd(operands[0], builder.CreateNot(operands[1]));
+        const unsigned lanes = function.typeOf(op.operands[0]).lanes;
+        leaveIf(lanes > 1 ? builder.CreateOrReduce(fails) : fails, [&] {
+            Operands numbers(operands.begin() + 2, operands.end());
+            for (Value*& number : numbers) {
+                if (lanes > 1) {
+                    Value* bits = builder.CreateBitCast(fails, builder.getIntNTy(lanes));
+                    number = builder.CreateExtractElement(
+                        number, builder.CreateBinaryIntrinsic(llvm::Intrinsic::cttz, bits, builder.getTrue()));
+                }
+            }
+            return callFail(builder, op.status, op.text, numbers);
+        });
+    }
+
+    Value* emitPrint(const Op& op, const Operands& operands) {
+        if (operands.empty()) {
+            return op.text.empty()
+                       ? callRuntime(builder, "print_end", builder.getVoidTy(), {})
+                       : callRuntime(builder, "print_text", builder.getVoidTy(), {builder.CreateGlobalString(op.text)});
+        }
+        const ir::Type type = function.typeOf(op.operands[0]);
+        Value* shape = emitStackSlot(builder, llvm::ArrayType::get(builder.getInt64Ty(), ir::maximumRank));
+        for (size_t axis = 0; axis < type.rank; ++axis) {
+            builder.CreateStore(operands[axis + 1], builder.CreateConstGEP1_64(builder.getInt64Ty(), shape, axis));
+        }
+        return callRuntime(builder, "print_values", builder.getVoidTy(),
+                           {builder.getInt32(ir::nameOf(type.element).front()),
+                            builder.getInt32(ir::bytesOf(type.element)), builder.getInt32(type.rank), shape,
+                            operands[0]});
+    }
+
+    /// Starts `block` with a phi for each of the values.
+    std::vector<llvm::PHINode*> addPhis(BasicBlock* block, const ir::Values& ids) {
+        std::vector<llvm::PHINode*> phis;
+        for (const ValueId id : ids) {
+            values[id] = phis.emplace_back(llvm::IRBuilder<>(block).CreatePHI(typeOf(id), 2));
+        }
+        return phis;
+    }
+
+    void feed(const std::vector<llvm::PHINode*>& phis, llvm::ArrayRef<Value*> incoming) {
+        for (const auto [phi, value] : llvm::zip(phis, incoming)) {
+            phi->addIncoming(value, builder.GetInsertBlock());
+        }
+    }
+
+    void emitBranch(const Op& op, Value* condition) {
+        const std::array arms = {newBlock(), newBlock()};
+        BasicBlock* after = newBlock();
+        builder.CreateCondBr(condition, arms[0], arms[1]);
+        const std::vector<llvm::PHINode*> results = addPhis(after, op.results);
+        for (const auto [block, region] : llvm::zip(arms, op.regions)) {
+            builder.SetInsertPoint(block);
+            feed(results, emitRegion(region));
+            builder.CreateBr(after);
+        }
+        builder.SetInsertPoint(after);
+    }
+
+    void emitLoop(const Op& op, Operands operands) {
+        Value* count = std::exchange(operands[0], builder.getInt64(0));
+        BasicBlock* body = newBlock();
+        BasicBlock* after = newBlock();
+        const std::vector<llvm::PHINode*> state = addPhis(body, function[op.body()].parameters);
+        const std::vector<llvm::PHINode*> results = addPhis(after, op.results);
+        feed(state, operands);
+        feed(results, llvm::ArrayRef(operands).drop_front());
+        builder.CreateCondBr(builder.CreateICmpSGT(count, operands[0]), body, after);
+
+        builder.SetInsertPoint(body);
+        Operands next = emitRegion(op.body());
+        feed(results, next);
+        next.insert(next.begin(), builder.CreateAdd(state[0], builder.getInt64(1), "", true, true));
+        feed(state, next);
+        Value* goesOn = count == builder.getInt64(INT64_MAX) ? builder.getTrue() : builder.CreateICmpNE(next[0], count);
+        builder.CreateCondBr(op.code == Opcode::While ? builder.CreateAnd(next.back(), goesOn) : goesOn, body, after);
+        builder.SetInsertPoint(after);
+    }
+
+    void emitParallel(ir::OpId id, Value* count) {
+        const ir::Values captured = freeValues(function, id);
+        llvm::SmallVector<llvm::Type*> fields;
+        for (const ValueId value : captured) {
+            fields.push_back(typeOf(value));
+        }
+        llvm::StructType* layout = llvm::StructType::get(builder.getContext(), fields);
+        llvm::Function* task =
+            addFunction(*output->getParent(), {builder.getPtrTy(), builder.getInt64Ty(), builder.getInt64Ty()},
+                        output->getName() + ".task", target.level, tuning);
+        Emitter inner(function, task, target, tuning);
+        Value* context = emitStackSlot(builder, layout);
+        for (unsigned field = 0; field < captured.size(); ++field) {
+            builder.CreateStore(values.at(captured[field]), builder.CreateStructGEP(layout, context, field));
+            inner.values[captured[field]] =
+                inner.builder.CreateLoad(fields[field], inner.builder.CreateStructGEP(layout, task->getArg(0), field));
+        }
+        const ir::RegionId body = function[id].body();
+        inner.values[function[body].parameters[0]] = task->getArg(1);
+        inner.values[function[body].parameters[1]] = task->getArg(2);
+        inner.emitBody(body);
+        Value* result = callRuntime(builder, "parallel_for", builder.getInt32Ty(), {task, context, count});
+        leaveIf(builder.CreateIsNotNull(result), [&] { return result; });
+    }
+
+    const ir::Function& function;
+    llvm::Function* output;
+    lower::Target target;
+    const std::string& tuning;
+    llvm::IRBuilder<> builder;
+    /// The scratch memory that is live.
+    Value* frame;
+    BasicBlock* exit;
+    llvm::PHINode* status;
+    bool allocates = false;
+    std::unordered_map<ValueId, Value*> values;
+};
+
+} // namespace
+
+void emitExport(llvm::Module& module, const Versions& versions, const Machine& machine) {
+    const ir::Function& first = versions.front();
+    const std::string& name = first.signature.name;
+    llvm::SmallVector<llvm::Type*> parameters;
+    for (const ValueId parameter : first[ir::Function::body].parameters) {
+        parameters.push_back(storedTypeFor(module.getContext(), first.typeOf(parameter)));
+    }
+    llvm::Function* entry = addFunction(module, parameters, name, 1, machine.tuning);
+    entry->setLinkage(llvm::GlobalValue::ExternalLinkage);
+    llvm::IRBuilder<> builder(&entry->getEntryBlock());
+    const Operands arguments(llvm::make_pointer_range(entry->args()));
+    Value* level = callRuntime(builder, "cpu_level", builder.getInt32Ty(), {});
+    for (const auto [version, target] : llvm::zip(llvm::reverse(versions), llvm::reverse(machine.targets))) {
+        llvm::Function* code =
+            addFunction(module, parameters, fmt::format("{}.v{}", name, target.level), target.level, machine.tuning);
+        Emitter(version, code, target, machine.tuning).emitVersion();
+        BasicBlock* suits = BasicBlock::Create(module.getContext(), "", entry);
+        BasicBlock* tooOld = BasicBlock::Create(module.getContext(), "", entry);
+        builder.CreateCondBr(builder.CreateICmpSGE(level, builder.getInt32(target.level)), suits, tooOld);
+        builder.SetInsertPoint(suits);
+        llvm::CallInst* call = builder.CreateCall(code, arguments);
+        call->setTailCall();
+        builder.CreateRet(call);
+        builder.SetInsertPoint(tooOld);
+    }
+    builder.CreateRet(
+        callFail(builder, ir::Status::Device, name + " was compiled for x86-64 level %d, and this CPU has level %d",
+                 {builder.getInt64(machine.targets.front().level), builder.CreateSExt(level, builder.getInt64Ty())}));
+}
+
+} // namespace arrayc::codegen

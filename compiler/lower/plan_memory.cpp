@@ -1,0 +1,110 @@
+#include "ir/walk.h"
+#include "lower/lower.h"
+
+namespace arrayc::lower {
+
+using namespace ir;
+
+namespace {
+
+// Callers may run on small stacks, such as the 128 KiB of a musl thread.
+constexpr int64_t largestStackArray = 4096;
+constexpr int64_t mostStackBytes = 32768;
+
+class Planner {
+public:
+    explicit Planner(Function& function) : function(function) {
+        walk(function, Function::body, [&](OpId id) {
+            if (function[id].code == Opcode::Detach) {
+                detached.insert(function[id].operands[0]);
+            }
+        });
+    }
+
+    void hoistAllocations(RegionId region) {
+        for (const OpId id : std::exchange(function[region].ops, {})) {
+            Op& op = function[id];
+            for (const RegionId nested : op.regions) {
+                hoistAllocations(nested);
+            }
+            if (isLoop(op.code)) {
+                Builder builder(function, region, op.span);
+                hoistFrom(builder, id);
+            } else if (ownsMemory(op) && op.code == Opcode::Allocate) {
+                tryStack(op);
+            }
+            function[region].ops.push_back(id);
+        }
+    }
+
+    void addFrees(RegionId region) {
+        const std::vector<OpId> ops = std::exchange(function[region].ops, {});
+        std::map<ValueId, OpId> lastUses;
+        for (const OpId id : ops) {
+            if (ownsMemory(function[id])) {
+                lastUses[function[id].result()] = id;
+            }
+            forEachUse(function, id, [&](ValueId value) {
+                if (const auto found = lastUses.find(value); found != lastUses.end()) {
+                    found->second = id;
+                }
+            });
+        }
+        std::unordered_map<OpId, Values> endingAt;
+        for (const auto& [array, op] : lastUses) {
+            endingAt[op].push_back(array);
+        }
+        for (const OpId id : ops) {
+            for (const RegionId nested : function[id].regions) {
+                addFrees(nested);
+            }
+            function[region].ops.push_back(id);
+            for (const ValueId array : endingAt[id]) {
+                Builder(function, region, function[id].span).append({.code = Opcode::Free, .operands = {array}});
+            }
+        }
+    }
+
+private:
+    [[nodiscard]] bool ownsMemory(const Op& op) const {
+        return (op.code == Opcode::Allocate && !op.onStack && !detached.contains(op.result())) ||
+               (op.code == Opcode::View && op.role == Role::Adopted);
+    }
+
+    void tryStack(Op& op) {
+        const int64_t size = std::min(function.constantSizeOf(op.operands).value_or(INT64_MAX), largestStackArray + 1);
+        const int64_t bytes = size * bytesOf(function.elementOf(op.result()));
+        op.onStack = bytes <= largestStackArray && stackBytes + bytes <= mostStackBytes;
+        stackBytes += op.onStack ? bytes : 0;
+    }
+
+    /// A hoisted array is empty if the loop does not run, since its size may then be anything.
+    void hoistFrom(Builder& builder, OpId loop) {
+        const ValueSet inside = definedInside(function, loop);
+        std::erase_if(function[function[loop].body()].ops, [&](OpId id) {
+            Op& op = function[id];
+            if (op.code != Opcode::Allocate || !ownsMemory(op) || op.operands.empty() ||
+                std::ranges::any_of(op.operands, [&](ValueId extent) { return inside.contains(extent); })) {
+                return false;
+            }
+            const ValueId runs = builder.less(builder.index(0), function[loop].operands[0]);
+            op.operands[0] = builder.select(runs, op.operands[0], builder.index(0));
+            function[builder.region].ops.push_back(id);
+            return true;
+        });
+    }
+
+    Function& function;
+    ValueSet detached;
+    int64_t stackBytes = 0;
+};
+
+} // namespace
+
+void planMemory(Function& function) {
+    Planner planner(function);
+    planner.hoistAllocations(Function::body);
+    planner.addFrees(Function::body);
+}
+
+} // namespace arrayc::lower

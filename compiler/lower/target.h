@@ -1,0 +1,16 @@
+#pragma once
+
+namespace arrayc::lower {
+
+/// A level of the x86-64 instruction set: 1 has SSE2, 2 SSE4.2, 3 AVX2 and FMA, and 4 AVX-512.
+struct Target {
+    int level = 1;
+
+    [[nodiscard]] int vectorBytes() const { return level >= 4 ? 64 : level == 3 ? 32 : 16; }
+    [[nodiscard]] bool hasFma() const { return level >= 3; }
+    [[nodiscard]] bool hasRounding() const { return level >= 2; }
+    /// Whether one instruction loads or stores chosen lanes of elements of this size.
+    [[nodiscard]] bool masksAccesses(int bytes) const { return level >= 4 || (level == 3 && bytes >= 4); }
+};
+
+} // namespace arrayc::lower

@@ -1,0 +1,117 @@
+#include "analysis/effects.h"
+#include "analysis/prover.h"
+#include "passes/passes.h"
+
+namespace arrayc::passes {
+
+using namespace ir;
+using analysis::Effects;
+using analysis::Facts;
+
+namespace {
+
+struct Copy {
+    ValueId source;
+    ValueId target;
+    /// For each axis, the count of the loop over it.
+    Values counts;
+};
+
+/// Recognises a nest of loops that does nothing but `target[indices] = source[indices]`.
+std::optional<Copy> matchCopy(Function& function, OpId id) {
+    std::map<ValueId, ValueId> countOfIndex;
+    std::vector<OpId> ops = {id};
+    while (ops.size() == 1 && function[ops[0]].code == Opcode::Loop && function[ops[0]].results.empty()) {
+        const Op& loop = function[ops[0]];
+        countOfIndex[function.indexOf(loop)] = loop.operands[0];
+        ops = function[loop.body()].ops;
+    }
+    if (ops.size() != 2) {
+        return std::nullopt;
+    }
+    const Op& load = function[ops[0]];
+    const Op& store = function[ops[1]];
+    if (load.code != Opcode::Load || store.code != Opcode::Store || store.operands.back() != load.result() ||
+        function.indicesOf(load) != function.indicesOf(store) || load.operands[0] == store.operands[0]) {
+        return std::nullopt;
+    }
+    Copy copy = {load.operands[0], store.operands[0]};
+    for (const ValueId index : function.indicesOf(load)) {
+        auto entry = countOfIndex.extract(index);
+        if (!entry && function.integerOf(index) != 0) {
+            return std::nullopt;
+        }
+        copy.counts.push_back(entry ? entry.mapped() : function.constant(Type::scalar(Element::I64), 1));
+    }
+    return countOfIndex.empty() ? std::optional(copy) : std::nullopt;
+}
+
+Effects effectsOfAll(const Function& function, std::span<const OpId> ops) {
+    Effects all;
+    for (const OpId op : ops) {
+        all.add(analysis::effectsOf(function, op));
+    }
+    return all;
+}
+
+/// Whether the source of the copy at `position` can share the memory of its target. `facts` hold where the source is
+/// allocated: a check of the shapes that comes later would be too late.
+bool canShare(const Function& function, std::span<const OpId> ops, size_t allocation, size_t position, const Copy& copy,
+              const Facts& facts) {
+    const Values sourceShape = function.shapeOf(copy.source);
+    const Values targetShape = function.shapeOf(copy.target);
+    for (size_t axis = 0; axis < copy.counts.size(); ++axis) {
+        if (!facts.provesEqual(sourceShape[axis], targetShape[axis]) ||
+            !facts.provesEqual(sourceShape[axis], copy.counts[axis])) {
+            return false;
+        }
+    }
+    const auto uses = [](const Effects& effects, ValueId array) {
+        return effects.reads.contains(array) || effects.writes.contains(array);
+    };
+    const Effects after = effectsOfAll(function, ops.subspan(position + 1));
+    const bool diverge =
+        after.writes.contains(copy.source) || (after.reads.contains(copy.source) && after.writes.contains(copy.target));
+    const bool targetIsYounger = std::ranges::count(ops.subspan(allocation), function[copy.target].definition) > 0;
+    return !uses(effectsOfAll(function, ops.subspan(allocation, position - allocation)), copy.target) && !diverge &&
+           (!targetIsYounger || function.definedBy(copy.target, Opcode::Allocate) != nullptr);
+}
+
+void removeFromRegion(Function& function, RegionId region, Facts facts) {
+    std::vector<OpId>& ops = function[region].ops;
+    std::map<ValueId, Facts> allocated;
+    for (size_t position = 0; position < ops.size(); ++position) {
+        const Op& op = function[ops[position]];
+        for (const RegionId nested : op.regions) {
+            removeFromRegion(function, nested, facts.inside(op, nested));
+        }
+        facts.pass(op);
+        if (op.code == Opcode::Allocate) {
+            allocated.emplace(op.result(), facts);
+        }
+        const std::optional<Copy> copy = matchCopy(function, ops[position]);
+        if (!copy || !allocated.contains(copy->source)) {
+            continue;
+        }
+        const auto positionOf = [&](ValueId array) -> size_t {
+            return std::ranges::find(ops, function[array].definition) - ops.begin();
+        };
+        if (canShare(function, ops, positionOf(copy->source), position, *copy, allocated.at(copy->source))) {
+            const bool targetIsYounger =
+                allocated.contains(copy->target) && positionOf(copy->target) > positionOf(copy->source);
+            Mapping mapping;
+            mapping.set(targetIsYounger ? copy->target : copy->source, targetIsYounger ? copy->source : copy->target);
+            ops.erase(ops.begin() + static_cast<ptrdiff_t>(position--));
+            substitute(function, region, mapping);
+        }
+    }
+}
+
+} // namespace
+
+void removeCopies(Function& function) {
+    analysis::Symbolic symbolic(function, analysis::Arithmetic::Wrapping);
+    removeFromRegion(function, Function::body, Facts(symbolic));
+}
+
+} // namespace arrayc::passes

@@ -1,0 +1,173 @@
+#include "analysis/dependence.h"
+#include "analysis/effects.h"
+#include "passes/passes.h"
+
+namespace arrayc::passes {
+
+using namespace ir;
+using analysis::Effects;
+using analysis::Facts;
+using analysis::Footprint;
+
+namespace {
+
+/// How many earlier loops are tried for each loop, which keeps the pass linear.
+constexpr int candidatesPerLoop = 32;
+/// A larger body would spill more than the fusion saves, and outgrow the cache of decoded instructions.
+constexpr size_t largestFusedBody = 1500;
+
+/// An operation of the region, and what ties it to the others.
+struct Node {
+    OpId id;
+    Effects effects;
+    Values uses;
+    size_t size = 0;
+    /// Whether it is a loop that has been fused in this run, whose new values the analyses know little about.
+    bool fused = false;
+};
+
+class Fuser {
+public:
+    explicit Fuser(Function& function)
+        : function(function), wrapping(function, analysis::Arithmetic::Wrapping),
+          ideal(function, analysis::Arithmetic::Ideal) {}
+
+    bool run() {
+        fuseRegion(Function::body, Facts(wrapping), Facts(ideal));
+        return changed;
+    }
+
+private:
+    [[nodiscard]] Node nodeOf(OpId id) const {
+        Node node = {id, analysis::effectsOf(function, id), freeValues(function, id)};
+        walk(function, id, [&](OpId) { ++node.size; });
+        return node;
+    }
+
+    [[nodiscard]] bool isCandidate(const Node& node) const {
+        return function[node.id].code == Opcode::Loop && function[node.id].order == Order::Independent;
+    }
+
+    void fuseRegion(RegionId region, Facts exact, Facts loose) {
+        std::vector<Node> nodes;
+        Facts exactSoFar = exact;
+        Facts looseSoFar = loose;
+        for (const OpId id : function[region].ops) {
+            Node node = nodeOf(id);
+            if (!isCandidate(node) || !fuseWithEarlier(nodes, node, exactSoFar, looseSoFar)) {
+                nodes.push_back(std::move(node));
+            }
+            // A check that depends on a loop keeps later loops from fusing with it, so these facts hold for any pair.
+            exactSoFar.pass(function[id]);
+            looseSoFar.pass(function[id]);
+        }
+        function[region].ops.clear();
+        for (const Node& node : nodes) {
+            const Op& op = function[node.id];
+            function[region].ops.push_back(node.id);
+            for (const RegionId nested : node.fused ? std::vector<RegionId>{} : op.regions) {
+                fuseRegion(nested, exact.inside(op, nested), loose.inside(op, nested));
+            }
+            exact.pass(op);
+            loose.pass(op);
+        }
+    }
+
+    bool fuseWithEarlier(std::vector<Node>& nodes, const Node& second, const Facts& exact, const Facts& loose) {
+        int tries = candidatesPerLoop;
+        for (size_t position = nodes.size(); position-- > 0 && tries > 0;) {
+            const Node& first = nodes[position];
+            if (!isCandidate(first)) {
+                continue;
+            }
+            --tries;
+            const bool related = first.effects.conflictsWith(second.effects) ||
+                                 analysis::intersect(first.effects.reads, second.effects.reads);
+            if (!related || first.size + second.size > largestFusedBody ||
+                !exact.provesEqual(function[first.id].operands[0], function[second.id].operands[0])) {
+                continue;
+            }
+            const std::optional<std::vector<bool>> followers = followersOf(std::span(nodes).subspan(position), second);
+            if (followers && staysWithinIterations(first, second, loose)) {
+                merge(first.id, second.id);
+                nodes[position] = nodeOf(first.id);
+                nodes[position].fused = true;
+                reorder(std::span(nodes).subspan(position), *followers);
+                return changed = true;
+            }
+        }
+        return false;
+    }
+
+    /// Which of the nodes must stay after the first, itself included; nothing if `second` needs one of them finished.
+    [[nodiscard]] std::optional<std::vector<bool>> followersOf(std::span<const Node> nodes, const Node& second) const {
+        std::vector<bool> follows = {true};
+        ValueSet results(function[nodes[0].id].results.begin(), function[nodes[0].id].results.end());
+        Effects effects;
+        bool pastCheck = false;
+        const auto depends = [&](const Node& node) {
+            return std::ranges::any_of(node.uses, [&](ValueId value) { return results.contains(value); }) ||
+                   effects.conflictsWith(node.effects) || (pastCheck && !isPure(function[node.id].code));
+        };
+        for (const Node& node : nodes.subspan(1)) {
+            follows.push_back(depends(node) || function[node.id].code == Opcode::Enter ||
+                              nodes[0].effects.conflictsWith(node.effects));
+            if (follows.back()) {
+                results.insert(function[node.id].results.begin(), function[node.id].results.end());
+                effects.add(node.effects);
+                pastCheck =
+                    pastCheck || function[node.id].code == Opcode::Check || function[node.id].code == Opcode::Enter;
+            }
+        }
+        return depends(second) || nodes[0].effects.prints || second.effects.prints ? std::nullopt
+                                                                                   : std::optional(follows);
+    }
+
+    bool staysWithinIterations(const Node& first, const Node& second, const Facts& facts) {
+        const Footprint earlier(ideal, facts, first.id);
+        const Footprint later(ideal, facts, second.id);
+        return std::ranges::none_of(earlier.accesses, [&](const auto& entry) {
+            return earlier.conflict(entry.first, later, entry.first).has_value();
+        });
+    }
+
+    void merge(OpId into, OpId from) {
+        Op& first = function[into];
+        const Op& second = function[from];
+        Builder builder(function, first.body());
+        Mapping mapping;
+        mapping.set(function.indexOf(second), function.indexOf(first));
+        const Values yields = cloneBody(builder, second.body(), mapping);
+        for (size_t slot = 0; slot < yields.size(); ++slot) {
+            addAccumulator(function, into, {second.reducers[slot], second.operands[slot + 1]});
+            function[first.body()].yields.push_back(yields[slot]);
+            first.results.back() = second.results[slot];
+            function[second.results[slot]].definition = into;
+        }
+    }
+
+    static void reorder(std::span<Node> nodes, const std::vector<bool>& follows) {
+        std::vector<Node> ordered;
+        for (const bool late : {false, true}) {
+            for (size_t position = 0; position < nodes.size(); ++position) {
+                if (follows[position] == late) {
+                    ordered.push_back(std::move(nodes[position]));
+                }
+            }
+        }
+        std::ranges::move(ordered, nodes.begin());
+    }
+
+    Function& function;
+    analysis::Symbolic wrapping;
+    analysis::Symbolic ideal;
+    bool changed = false;
+};
+
+} // namespace
+
+bool fuseLoops(Function& function) {
+    return Fuser(function).run();
+}
+
+} // namespace arrayc::passes

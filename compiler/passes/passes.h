@@ -1,0 +1,60 @@
+#pragma once
+
+// The passes from array IR to loop IR. Each keeps the meaning of the function; one that gives a bool says whether it
+// changed anything.
+
+#include "ir/function.h"
+#include "support/diagnostics.h"
+
+namespace arrayc::passes {
+
+/// Reports each `parfor` whose iterations may conflict, and marks the others as independent. Scalar variables become
+/// values on the way.
+void checkParfors(ir::Function& function, Diagnostics& diagnostics);
+
+/// Folds constants, shares equal computations, forwards stored values, and removes dead code.
+void simplify(ir::Function& function);
+/// The same, but every store stays.
+void simplifyKeepingStores(ir::Function& function);
+void removeDeadCode(ir::Function& function, bool keepStores = false);
+
+/// Turns cells into values. A loop that only accumulates into one gets a reduction, if it may regroup that.
+void promoteCells(ir::Function& function);
+/// The same, also for the elements of small arrays whose indices are all constants.
+void promoteSmallArrays(ir::Function& function);
+
+/// Removes the checks, branches and clamps that the ranges of integers decide.
+void prove(ir::Function& function);
+
+/// Computes the elements of a `Build` where they are used, if that costs about as much as loading them.
+bool inlineCheapArrays(ir::Function& function);
+/// The same, also if each element is used at most once.
+bool inlineArrays(ir::Function& function);
+
+/// Moves invariant code, and checks of affine indices, in front of loops.
+void hoist(ir::Function& function);
+
+/// Replaces each `Build` with an `Allocate` and loops that store its elements.
+void materialize(ir::Function& function);
+
+/// Computes an array where it is later copied to, such as in the caller's memory.
+void removeCopies(ir::Function& function);
+
+/// Marks each `for` as independent if no order of its iterations can change a result.
+void findIndependentLoops(ir::Function& function);
+
+/// Merges independent loops that have the same count and use a common array.
+bool fuseLoops(ir::Function& function);
+/// Moves an array into the one loop that uses it, if each iteration has its own part, and keeps just that part.
+bool contractArrays(ir::Function& function);
+
+/// Replaces small loops of constant count with copies of their bodies.
+bool unrollLoops(ir::Function& function);
+
+/// Copies each input that overlaps a written array at run time, unless the code can work in place.
+void guardInputs(ir::Function& function);
+
+/// Fuses multiplications with additions. It runs once, before any loop is duplicated, so that all copies round alike.
+void fuseMultiplyAdds(ir::Function& function);
+
+} // namespace arrayc::passes

@@ -1,0 +1,63 @@
+#include "analysis/prover.h"
+#include "passes/passes.h"
+
+namespace arrayc::passes {
+
+using namespace ir;
+using analysis::Facts;
+
+namespace {
+
+/// The operand that an operation on integers is known to give, if any.
+ValueId knownResult(Builder& builder, const Op& op, const Facts& facts) {
+    const ValueId first = op.operands[0];
+    const ValueId second = op.operands[1];
+    if (op.code == Opcode::RangeCount) {
+        const bool countsUp = first == builder.index(0) && op.operands[2] == builder.index(1);
+        return countsUp && facts.provesAtMost(first, second) ? second : ValueId{};
+    }
+    for (const auto& [low, high] : {std::pair(first, second), std::pair(second, first)}) {
+        if (facts.provesAtMost(low, high)) {
+            return op.code == Opcode::Min ? low : high;
+        }
+    }
+    return {};
+}
+
+} // namespace
+
+void prove(Function& function) {
+    analysis::Symbolic symbolic(function, analysis::Arithmetic::Wrapping);
+    Builder builder(function, Function::body);
+    Mapping mapping;
+    walkWithFacts(function, Function::body, Facts(symbolic), [&](OpId id, const Facts& facts) {
+        Op& op = function[id];
+        const bool onIntegers =
+            op.operands.size() >= 2 && isPure(op.code) && isInteger(function.elementOf(op.operands[0]));
+        const size_t conditions = op.code == Opcode::Check                             ? 2
+                                  : op.code == Opcode::If || op.code == Opcode::Select ? 1
+                                                                                       : 0;
+        for (size_t position = 0; position < conditions; ++position) {
+            if (const std::optional<bool> holds = facts.decide(op.operands[position])) {
+                op.operands[position] = builder.truth(*holds);
+            }
+        }
+        if (!onIntegers) {
+            return;
+        }
+        if (op.code == Opcode::Min || op.code == Opcode::Max || op.code == Opcode::RangeCount) {
+            if (const ValueId known = knownResult(builder, op, facts)) {
+                mapping.set(op.result(), mapping(known));
+            }
+        } else if (op.code == Opcode::FloorDivide || op.code == Opcode::Modulo) {
+            op.exact = facts.proves(symbolic.of(op.operands[0])) && facts.proves(symbolic.of(op.operands[1]));
+        } else if (infoOf(op.code).typing == Typing::Predicate) {
+            if (const std::optional<bool> holds = facts.decide(op.result())) {
+                mapping.set(op.result(), builder.truth(*holds));
+            }
+        }
+    });
+    substitute(function, Function::body, mapping);
+}
+
+} // namespace arrayc::passes

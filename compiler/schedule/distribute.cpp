@@ -1,0 +1,217 @@
+#include "analysis/cost.h"
+#include "analysis/effects.h"
+#include "ir/memory.h"
+#include "schedule/flat_nest.h"
+#include "schedule/scatters.h"
+#include "schedule/schedule.h"
+
+namespace arrayc::schedule {
+
+using namespace ir;
+
+namespace {
+
+// Work is counted in the cycles of scalar code, of which vector code does about ten in one.
+
+/// A unit that the pool hands out: a few microseconds, against some 50 ns for taking it.
+constexpr int64_t unitWork = 1 << 16;
+/// Less than this, about 15 microseconds, is over before a sleeping worker has woken.
+constexpr int64_t leastThreadedWork = 1 << 19;
+/// Pieces of a vector loop are multiples of these, so that they have no tails.
+constexpr int64_t pieceOfSimpleLoop = 64;
+constexpr int64_t pieceOfOuterLoop = 16;
+/// Enough partial results to balance 64 threads, and few enough that combining them takes no time.
+constexpr int64_t mostChunks = 256;
+/// A private copy of an array is cleared and merged. It gets this much work for each element, to make up for that.
+constexpr int64_t workPerPrivateElement = 64;
+/// All the private copies of a loop together, unless one alone is larger.
+constexpr int64_t mostPrivateBytes = int64_t{1} << 28;
+
+using Scatters = std::unordered_map<OpId, std::vector<Scatter>>;
+
+void parallel(Builder& builder, ValueId count, llvm::function_ref<void(ValueId, ValueId)> body) {
+    Function& function = builder.function;
+    const RegionId region = function.addRegion();
+    const ValueId begin = function.addParameter(region, Type::scalar(Element::I64));
+    const ValueId end = function.addParameter(region, Type::scalar(Element::I64));
+    builder.append({.code = Opcode::Parallel, .operands = {count}, .regions = {region}});
+    builder.within(region, [&] { body(begin, end); });
+}
+
+/// Turns one nest into a `Parallel`.
+class Distributor {
+public:
+    Distributor(Builder& builder, OpId id, const FlatNest& nest, std::vector<Scatter> scatters)
+        : function(builder.function), builder(builder), loop(function[id]), nest(nest), scatters(std::move(scatters)),
+          total(nest.count(builder)), iterationWork(analysis::estimateIteration(builder, id, nest.innermost())) {}
+
+    Values run() {
+        if (!loop.results.empty() || !scatters.empty()) {
+            return runReduction();
+        }
+        const ValueId grain = grainOfAtLeast(builder.index(1));
+        parallel(builder, builder.groups(total, grain), [&](ValueId begin, ValueId end) {
+            nest.run(builder, builder.multiply(begin, grain),
+                     builder.min(builder.product(std::array{end, grain}), total), {});
+        });
+        return {};
+    }
+
+private:
+    /// The iterations in one unit. All of them, if the work is too small to share.
+    ValueId grainOfAtLeast(ValueId least) {
+        const Op& innermost = function[nest.innermost()];
+        ValueId grain = builder.max(least, builder.groups(builder.index(unitWork), iterationWork));
+        if (innermost.vectorized) {
+            const bool hasLoops = std::ranges::any_of(function[innermost.body()].ops,
+                                                      [&](OpId op) { return contains(function, op, Opcode::Loop); });
+            const ValueId piece = builder.index(hasLoops ? pieceOfOuterLoop : pieceOfSimpleLoop);
+            grain = builder.product(std::array{builder.groups(grain, piece), piece});
+        }
+        const ValueId small =
+            builder.less(builder.product(std::array{total, iterationWork}), builder.index(leastThreadedWork));
+        return builder.select(small, builder.max(total, builder.index(1)), grain);
+    }
+
+    /// The fewest iterations that a chunk with private copies may have.
+    ValueId leastForScatters() {
+        ValueId least = builder.index(1);
+        for (const Scatter& scatter : scatters) {
+            Values factors = function.shapeOf(scatter.array);
+            factors.push_back(builder.index(workPerPrivateElement));
+            least = builder.max(least, builder.groups(builder.product(factors), iterationWork));
+            const ValueId bytes = builder.max(bytesOfArray(builder, scatter.array), builder.index(1));
+            least = builder.max(least, builder.groups(total, builder.groups(builder.index(mostPrivateBytes), bytes)));
+        }
+        return least;
+    }
+
+    Values runReduction() {
+        const ValueId grain =
+            grainOfAtLeast(builder.max(builder.groups(total, builder.index(mostChunks)), leastForScatters()));
+        const ValueId chunks = builder.groups(total, grain);
+        Values partials;
+        Values identities;
+        for (size_t slot = 0; slot < loop.results.size(); ++slot) {
+            const Type type = function.typeOf(loop.results[slot]);
+            partials.push_back(builder.allocate(type.element, {builder.index(mostChunks)}));
+            identities.push_back(builder.identity(loop.reducers[slot], type));
+        }
+        Values copies;
+        for (const Scatter& scatter : scatters) {
+            copies.push_back(
+                builder.allocate(function.elementOf(scatter.array), prefixed(chunks, function.shapeOf(scatter.array))));
+        }
+        parallel(builder, chunks, [&](ValueId begin, ValueId end) {
+            builder.loop(builder.subtract(end, begin), Order::Sequential, {}, [&](ValueId step, const Values&) {
+                const ValueId chunk = builder.add(begin, step);
+                const Values results = runChunk(chunk, grain, identities, copies);
+                for (size_t slot = 0; slot < results.size(); ++slot) {
+                    builder.store(partials[slot], {chunk}, results[slot]);
+                }
+                return Values{};
+            });
+        });
+        for (size_t position = 0; position < scatters.size(); ++position) {
+            mergeCopies(scatters[position], copies[position], chunks);
+        }
+        return combinePartials(partials, chunks);
+    }
+
+    /// A chunk accumulates into memory of its own thread, and copies that out: neighbouring copies share cache lines.
+    Values runChunk(ValueId chunk, ValueId grain, const Values& identities, const Values& copies) {
+        Mapping privately;
+        for (const auto& [array, reducer] : scatters) {
+            const Values shape = function.shapeOf(array);
+            const ValueId identity = builder.identity(reducer, Type::scalar(function.elementOf(array)));
+            const ValueId own = builder.allocate(function.elementOf(array), shape);
+            builder.forEach(shape, [&](const Values& indices) { builder.store(own, indices, identity); });
+            privately.set(array, own);
+        }
+        const ValueId begin = builder.multiply(chunk, grain);
+        Values results = nest.run(builder, begin,
+                                  builder.add(begin, builder.min(builder.subtract(total, begin), grain)), identities);
+        substitute(function, builder.region, privately);
+        for (size_t position = 0; position < scatters.size(); ++position) {
+            const ValueId own = privately(scatters[position].array);
+            builder.forEach(function.shapeOf(own), [&](const Values& indices) {
+                builder.store(copies[position], prefixed(chunk, indices), builder.load(own, indices));
+            });
+        }
+        return results;
+    }
+
+    static Values prefixed(ValueId first, Values rest) {
+        rest.insert(rest.begin(), first);
+        return rest;
+    }
+
+    void mergeCopies(const Scatter& scatter, ValueId copies, ValueId chunks) {
+        builder.loop(chunks, Order::Sequential, {}, [&](ValueId chunk, const Values&) {
+            builder.forEach(function.shapeOf(scatter.array), [&](const Values& indices) {
+                builder.accumulate(scatter.reducer, scatter.array, indices,
+                                   builder.load(copies, prefixed(chunk, indices)));
+            });
+            return Values{};
+        });
+    }
+
+    /// In order, and sums of `f32` in `f64`.
+    Values combinePartials(const Values& partials, ValueId chunks) {
+        std::vector<Accumulator> totals;
+        for (size_t slot = 0; slot < partials.size(); ++slot) {
+            const ValueId initial = loop.operands[slot + 1];
+            const bool widens = loop.reducers[slot] == Reducer::Add && isFloat(function.elementOf(initial));
+            totals.push_back({.initial = widens ? builder.convert(initial, Element::F64) : initial});
+        }
+        Values results = builder.loop(chunks, Order::Sequential, totals, [&](ValueId chunk, const Values& sofar) {
+            Values next;
+            for (size_t slot = 0; slot < partials.size(); ++slot) {
+                next.push_back(builder.convert(builder.load(partials[slot], {chunk}), function.elementOf(sofar[slot])));
+            }
+            return builder.combine(loop.reducers, sofar, next);
+        });
+        for (size_t slot = 0; slot < results.size(); ++slot) {
+            results[slot] = builder.convert(results[slot], function.elementOf(partials[slot]));
+        }
+        return results;
+    }
+
+    Function& function;
+    Builder& builder;
+    const Op& loop;
+    const FlatNest& nest;
+    std::vector<Scatter> scatters;
+    ValueId total;
+    ValueId iterationWork;
+};
+
+bool isSmallForCertain(const Function& function, OpId loop) {
+    return analysis::costOf(function, loop) < leastThreadedWork &&
+           !contains(
+               function, loop,
+               [&](const Op& op) {
+                   return op.code == Opcode::While || (isLoop(op.code) && !function.isConstant(op.operands[0]));
+               });
+}
+
+} // namespace
+
+void distribute(Function& function) {
+    Scatters scatters = findScatters(function);
+    rewriteOutermost(function, Function::body, [&](Builder& builder, OpId id) -> std::optional<Values> {
+        const Op& loop = function[id];
+        if (loop.order != Order::Independent || isSmallForCertain(function, id)) {
+            return std::nullopt;
+        }
+        const std::vector<Scatter> own = scatters[id];
+        const FlatNest nest(function, id, [&](OpId inner) {
+            return function[inner].order == Order::Independent &&
+                   std::ranges::all_of(scatters[inner],
+                                       [&](const Scatter& scatter) { return std::ranges::count(own, scatter) > 0; });
+        });
+        return Distributor(builder, id, nest, own).run();
+    });
+}
+
+} // namespace arrayc::schedule

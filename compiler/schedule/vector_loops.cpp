@@ -1,0 +1,121 @@
+#include "analysis/cost.h"
+#include "analysis/variation.h"
+#include "schedule/scatters.h"
+#include "schedule/schedule.h"
+
+#include <cmath>
+
+namespace arrayc::schedule {
+
+using namespace ir;
+using analysis::Variation;
+
+namespace {
+
+/// The choice is made for 32-byte vectors, and holds for all sizes.
+constexpr double lanes = 8;
+/// For each lane of an access that is not contiguous: its address, the access, and moving the lane.
+constexpr double scatteredLaneCost = 2;
+/// Folding the lanes of an accumulator.
+constexpr double foldCost = 8;
+/// Lanes wait for the slowest in a loop whose count varies.
+constexpr double divergencePenalty = 2;
+
+class Chooser {
+public:
+    explicit Chooser(Function& function) : function(function), scatters(findScatters(function)) {}
+
+    /// Marks the best loops in the region, and gives its cost with them.
+    double choose(RegionId region) {
+        double total = 0;
+        for (const OpId id : function[region].ops) {
+            const Op& op = function[id];
+            double inner = 0;
+            for (const RegionId nested : op.regions) {
+                inner += choose(nested);
+            }
+            const double asItIs = infoOf(op.code).cost + (isLoop(op.code) ? tripsOf(op) * (inner + 1) : inner);
+            const double inLanes = canVectorize(id) ? costInLanes(id) : asItIs;
+            if (inLanes < asItIs) {
+                walk(function, id, [&](OpId nested) { function[nested].vectorized = nested == id; });
+            }
+            total += std::min(asItIs, inLanes);
+        }
+        return total;
+    }
+
+private:
+    [[nodiscard]] double tripsOf(const Op& loop) const {
+        return static_cast<double>(
+            std::min(function.integerOf(loop.operands[0]).value_or(INT64_MAX), analysis::assumedTrips));
+    }
+
+    [[nodiscard]] bool canVectorize(OpId id) const {
+        return function[id].order == Order::Independent && !scatters.contains(id) &&
+               !contains(function, id, [](const Op& op) {
+                   return op.code == Opcode::Allocate || op.code == Opcode::View || op.code == Opcode::Print ||
+                          op.code == Opcode::Detach;
+               });
+    }
+
+    [[nodiscard]] double costInLanes(OpId id) const {
+        const Op& loop = function[id];
+        const double steps = std::ceil(tripsOf(loop) / lanes);
+        return steps * (costOfStep(loop.body(), Variation(function, id)) + 1) +
+               foldCost * static_cast<double>(loop.results.size());
+    }
+
+    [[nodiscard]] double costOfStep(RegionId region, const Variation& variation) const {
+        double total = 0;
+        for (const OpId id : function[region].ops) {
+            const Op& op = function[id];
+            double inner = 0;
+            for (const RegionId nested : op.regions) {
+                inner += costOfStep(nested, variation);
+            }
+            if (isLoop(op.code)) {
+                inner = (inner + 1) * tripsOf(op) * (variation.diverges(op) ? divergencePenalty : 1);
+            }
+            total += inner + infoOf(op.code).cost * instructionsOf(op, variation);
+        }
+        return total;
+    }
+
+    /// How many times as much as in scalar code the operation costs.
+    [[nodiscard]] double instructionsOf(const Op& op, const Variation& variation) const {
+        if (!op.regions.empty() ||
+            std::ranges::all_of(op.operands, [&](ValueId value) { return variation.isUniform(value); }) ||
+            (isPure(op.code) && variation[op.result()] == Variation::Kind::Linear)) {
+            return 1;
+        }
+        if ((op.code == Opcode::FloorDivide || op.code == Opcode::Modulo) && !function.isConstant(op.operands[1])) {
+            return lanes;
+        }
+        if (isAccess(op.code) && !isContiguous(op, variation)) {
+            return lanes * scatteredLaneCost;
+        }
+        return bytesOf(function.elementOf(op.operands[0])) == 8 ? 2 : 1;
+    }
+
+    [[nodiscard]] bool isContiguous(const Op& access, const Variation& variation) const {
+        Values indices = function.indicesOf(access);
+        const Values shape = function.shapeOf(access.operands[0]);
+        while (!indices.empty() && function.integerOf(shape[indices.size() - 1]) == 1) {
+            indices.pop_back();
+        }
+        const int64_t stride = indices.empty() ? 0 : variation.strideOf(indices.back()).value_or(0);
+        return (stride == 1 || stride == -1) && std::all_of(indices.begin(), indices.end() - 1,
+                                                            [&](ValueId index) { return variation.isUniform(index); });
+    }
+
+    Function& function;
+    std::unordered_map<OpId, std::vector<Scatter>> scatters;
+};
+
+} // namespace
+
+void chooseVectorLoops(Function& function) {
+    Chooser(function).choose(Function::body);
+}
+
+} // namespace arrayc::schedule

@@ -50,12 +50,12 @@ fn atan_f64(x: f64) -> f64 {
 }
 
 fn atan2_f32(y: f32, x: f32) -> f32 {
-    let eighths, t = reduce_direction(abs(y), abs(x), bitcast(i32, x) < 0, 2.0 ** 127)
+    let eighths, t = reduce_direction(abs(y), abs(x), bitcast(i32, x) < 0, 2 ** 127)
     return copysign(angle_f32(eighths, t, t * t, atan_tail_f32(t * t)), y)
 }
 
 fn atan2_f64(y: f64, x: f64) -> f64 {
-    let eighths, t = reduce_direction(abs(y), abs(x), bitcast(i64, x) < 0, 2.0 ** 1023)
+    let eighths, t = reduce_direction(abs(y), abs(x), bitcast(i64, x) < 0, 2 ** 1023)
     return copysign(angle_f64(eighths, t, t * t, atan_tail_f64(t * t)), y)
 }
 

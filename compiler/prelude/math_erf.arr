@@ -17,7 +17,7 @@ fn erf_of(x, tail, root) {
 
 fn erfc_f32(x: f32) -> f32 {
     let a = at_most(abs(x), ERFC_END_F32)
-    let high, low = gaussian_exponent(a, nearest_f32(a * 2.0 ** 8) * 2.0 ** -8, LOG_SQRT_PI_1_F32, LOG_SQRT_PI_2_F32)
+    let high, low = gaussian_exponent(a, nearest_f32(a * 2 ** 8) * (1 / 2 ** 8), LOG_SQRT_PI_1_F32, LOG_SQRT_PI_2_F32)
     let k, head, tail = exp_parts_f32(high, low)
     let far = scale_f32((1 + (head + tail)) / (a + erfc_shift_f32(a - ERFC_SPLIT)), k)
     return erfc_of(x, erf_tail_f32(mad(x, x, -ERF_CENTRE)), far)
@@ -25,7 +25,7 @@ fn erfc_f32(x: f32) -> f32 {
 
 fn erfc_f64(x: f64) -> f64 {
     let a = at_most(abs(x), ERFC_END_F64)
-    let high, low = gaussian_exponent(a, nearest_f64(a * 2.0 ** 20) * 2.0 ** -20, LOG_SQRT_PI_1_F64, LOG_SQRT_PI_2_F64)
+    let high, low = gaussian_exponent(a, nearest_f64(a * 2 ** 20) * (1 / 2 ** 20), LOG_SQRT_PI_1_F64, LOG_SQRT_PI_2_F64)
     let k, head, tail = exp_parts_f64(high, low)
     let far = scale_f64((1 + (head + tail)) / (a + erfc_shift_f64(a - ERFC_SPLIT)), k)
     return erfc_of(x, erf_tail_f64(mad(x, x, -ERF_CENTRE)), far)

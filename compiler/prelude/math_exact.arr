@@ -1,8 +1,9 @@
 # The exact steps that the math functions are built from. docs/math.md has the library's conventions.
+# Powers of two have an integer base throughout, since a float's `**` is one of the functions being defined.
 
 # Adding one of these rounds a much smaller number to an integer, which then stands in the sum's low bits.
-const ROUNDER_F32 = 1.5 * 2.0 ** 23
-const ROUNDER_F64 = 1.5 * 2.0 ** 52
+const ROUNDER_F32 = 1.5 * 2 ** 23
+const ROUNDER_F64 = 1.5 * 2 ** 52
 
 fn nearest_f32(x: f32) -> f32 => (x + ROUNDER_F32) - ROUNDER_F32
 fn nearest_f64(x: f64) -> f64 => (x + ROUNDER_F64) - ROUNDER_F64
@@ -44,7 +45,7 @@ fn split_normal_f64(x: f64) -> (f64, f64) {
 fn split_exponent_f32(x: f32) -> (f32, f32) {
     var k, m = split_normal_f32(x)
     if bitcast(u32, x) - (1 << 23) >= 254 << 23 {
-        k, m = split_normal_f32(x * 2.0 ** 24)
+        k, m = split_normal_f32(x * 2 ** 24)
         k = irregular_exponent(x, k - 24)
     }
     return k, m
@@ -53,7 +54,7 @@ fn split_exponent_f32(x: f32) -> (f32, f32) {
 fn split_exponent_f64(x: f64) -> (f64, f64) {
     var k, m = split_normal_f64(x)
     if bitcast(u64, x) - (1 << 52) >= 2046 << 52 {
-        k, m = split_normal_f64(x * 2.0 ** 54)
+        k, m = split_normal_f64(x * 2 ** 54)
         k = irregular_exponent(x, k - 54)
     }
     return k, m

@@ -62,7 +62,7 @@ fn cbrt_f32(x: f32) -> f32 {
     let k, m = split_exponent_f32(abs(x))
     let third = nearest_f32(k * (1 / 3))
     let left_over = mad(third, -3.0, k)
-    let guess = nearest_f32(cbrt_guess_f32(m) * cbrt_of_power(left_over) * 2.0 ** 7) * 2.0 ** -7
+    let guess = nearest_f32(cbrt_guess_f32(m) * cbrt_of_power(left_over) * 2 ** 7) * (1 / 2 ** 7)
     let root = refined_cbrt(m * power_of_two_f32(left_over), guess) * power_of_two_f32(third)
     return where(abs(k) < inf, copysign(root, x), x)
 }
@@ -71,7 +71,7 @@ fn cbrt_f64(x: f64) -> f64 {
     let k, m = split_exponent_f64(abs(x))
     let third = nearest_f64(k * (1 / 3))
     let left_over = mad(third, -3.0, k)
-    let guess = nearest_f64(cbrt_guess_f64(m) * cbrt_of_power(left_over) * 2.0 ** 16) * 2.0 ** -16
+    let guess = nearest_f64(cbrt_guess_f64(m) * cbrt_of_power(left_over) * 2 ** 16) * (1 / 2 ** 16)
     let root = refined_cbrt(m * power_of_two_f64(left_over), guess) * power_of_two_f64(third)
     return where(abs(k) < inf, copysign(root, x), x)
 }
@@ -86,8 +86,8 @@ fn refined_cbrt(x, guess) {
     return mad(guess * e, mad(mad(e, 5 / 81, -1 / 9), e, 1 / 3), guess)
 }
 
-fn hypot_f32(x: f32, y: f32) -> f32 => hypot_with(x, y, 2.0 ** 100)
-fn hypot_f64(x: f64, y: f64) -> f64 => hypot_with(x, y, 2.0 ** 700)
+fn hypot_f32(x: f32, y: f32) -> f32 => hypot_with(x, y, 2 ** 100)
+fn hypot_f64(x: f64, y: f64) -> f64 => hypot_with(x, y, 2 ** 700)
 
 # `large` scales the operands where their squares overflow or lose bits.
 fn hypot_with(x, y, large) {
@@ -106,11 +106,11 @@ fn fmod_f32(x: f32, y: f32) -> f32 => f32(fmod_f64(f64(x), f64(y)))
 # Long division, 25 bits of the quotient at a time. With half a divisor, such a digit makes an exact product.
 fn fmod_f64(x: f64, y: f64) -> f64 {
     let divisor = abs(y)
-    let enlarged = where(divisor < 1, divisor * 2.0 ** 64, divisor)
+    let enlarged = where(divisor < 1, divisor * 2 ** 64, divisor)
     let significand = enlarged / leading_bit(enlarged)
     var rest = where((abs(x) < inf) & (divisor > 0), abs(x), nan)
     while rest >= divisor {
-        let unit = where(rest < 1, leading_bit(rest * 2.0 ** 64) * 2.0 ** -89, leading_bit(rest) * 2.0 ** -25)
+        let unit = where(rest < 1, leading_bit(rest * 2 ** 64) * (1 / 2 ** 89), leading_bit(rest) * (1 / 2 ** 25))
         let shifted = at_least(significand * unit, divisor)
         let digit = trunc(rest / shifted)
         let high = upper_half_f64(shifted)

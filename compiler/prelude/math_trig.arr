@@ -5,8 +5,8 @@
 # pi/2, so there sin and cos count half turns instead.
 
 # Below these, the pieces of pi/2 are enough for the argument that comes closest to a multiple of it.
-const HUGE_ANGLE_F32 = 2.0 ** 16
-const HUGE_ANGLE_F64 = 2.0 ** 20
+const HUGE_ANGLE_F32 = 2 ** 16
+const HUGE_ANGLE_F64 = 2 ** 20
 
 fn sin_f32(x: f32) -> f32 {
     let rounded = mad(x, 1 / pi, ROUNDER_F32)
@@ -139,9 +139,9 @@ fn huge_quarter_turns(x: f64) -> (u64, f64) {
     let high = significand * upper + upper_product(significand, middle) + u64(low < partial)
     let n = (high + 2 ** 61) >> 62
 
-    let coarse = f64(bitcast(i64, high - (n << 62)) >> 11) * 2.0 ** -51
-    let fine = f64(i64(((high & (2 ** 11 - 1)) << 42) | (low >> 22))) * 2.0 ** -104
-    let finest = f64(i64(low & (2 ** 22 - 1))) * 2.0 ** -126
+    let coarse = f64(bitcast(i64, high - (n << 62)) >> 11) * (1 / 2 ** 51)
+    let fine = f64(i64(((high & (2 ** 11 - 1)) << 42) | (low >> 22))) * (1 / 2 ** 104)
+    let finest = f64(i64(low & (2 ** 22 - 1))) * (1 / 2 ** 126)
     let fraction, fraction_error = sum_with_error(coarse, fine)
     let angle, angle_error = product_with_error(fraction, HALF_PI_1_F64)
     let r = angle + (angle_error + fraction * HALF_PI_2_F64 + (fraction_error + finest) * HALF_PI_1_F64)

@@ -177,6 +177,9 @@ ValueId floatPower(Context& context, ValueId base, ValueId exponent) {
     ir::Builder& builder = context.builder;
     const Element element = context.function.elementOf(base);
     const double power = context.function.floatOf(exponent).value_or(NAN);
+    if (const std::optional<double> constant = context.function.floatOf(base); constant && !std::isnan(power)) {
+        return builder.number(context.function.typeOf(base), std::pow(*constant, power));
+    }
     if (power == 0.5) {
         return builder.apply(Opcode::Sqrt, {base});
     }

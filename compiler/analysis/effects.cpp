@@ -42,7 +42,8 @@ Effects effectsOf(const Function& function, OpId op) {
 }
 
 bool touchesArray(const Function& function, const Op& op) {
-    return !op.operands.empty() && function.typeOf(op.operands[0]).isArray && op.code != Opcode::Address;
+    return !op.operands.empty() && function.typeOf(op.operands[0]).isArray && op.code != Opcode::Address &&
+           op.code != Opcode::Prefetch;
 }
 
 bool changesArray(const Op& op) {

@@ -96,7 +96,7 @@ const BuiltinTable& builtins() {
 }
 
 bool isPreludeOnly(std::string_view name) {
-    return name == "mad" || name == "has_fma";
+    return name == "mad" || name == "has_fma" || name == "rsqrt_estimate";
 }
 
 } // namespace arrayc::check

@@ -186,11 +186,8 @@ void addElementwiseBuiltins(BuiltinTable& table) {
     table["atan2"] = mathFunction("atan2", 2);
     table["hypot"] = mathFunction("hypot", 2);
     table["sqrt"] = floatFunction(1, operation(Opcode::Sqrt));
-    table["rsqrt"] = floatFunction(1, [](Context& context, const Values& one) {
-        ir::Builder& builder = context.builder;
-        return builder.apply(Opcode::Divide,
-                             {builder.number(context.function.typeOf(one[0]), 1), builder.apply(Opcode::Sqrt, one)});
-    });
+    table["rsqrt"] = mathFunction("rsqrt", 1);
+    table["rsqrt_estimate"] = floatFunction(1, operation(Opcode::RsqrtEstimate));
     table["copysign"] = floatFunction(2, operation(Opcode::Copysign));
     table["fma"] = floatFunction(3, operation(Opcode::Fma));
     table["mad"] = floatFunction(3, operation(Opcode::MultiplyAdd));

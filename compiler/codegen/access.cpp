@@ -169,6 +169,15 @@ Value* emitAccess(llvm::IRBuilder<>& builder, lower::Target target, const ir::Fu
     return result != nullptr && type.element == ir::Element::Bool ? builder.CreateIsNotNull(result) : result;
 }
 
+Value* emitPrefetch(llvm::IRBuilder<>& builder, ir::Element element, Value* array, Value* offset) {
+    Value* address = builder.CreateGEP(storedTypeFor(builder.getContext(), ir::Type::scalar(element)), array, offset);
+    Value* forReading = builder.getInt32(0);
+    Value* intoSecondLevel = builder.getInt32(2);
+    Value* ofData = builder.getInt32(1);
+    return builder.CreateIntrinsic(llvm::Intrinsic::prefetch, {address->getType()},
+                                   {address, forReading, intoSecondLevel, ofData});
+}
+
 Value* emitStackSlot(llvm::IRBuilder<>& builder, llvm::Type* type, unsigned alignment) {
     llvm::BasicBlock& entry = builder.GetInsertBlock()->getParent()->getEntryBlock();
     llvm::AllocaInst* slot = llvm::IRBuilder<>(&entry, entry.begin()).CreateAlloca(type);

@@ -1,6 +1,8 @@
 #include "codegen/instructions.h"
 #include "ir/fold.h"
 
+#include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/IntrinsicsX86.h>
 #include <llvm/IR/PatternMatch.h>
 
 #include <cmath>
@@ -42,6 +44,8 @@ public:
             return builder.CreateUnaryIntrinsic(Intrinsic::fabs, a);
         case Opcode::Sqrt:
             return builder.CreateUnaryIntrinsic(Intrinsic::sqrt, a);
+        case Opcode::RsqrtEstimate:
+            return estimateRsqrt();
         case Opcode::MultiplyAdd:
         case Opcode::Fma:
             return code == Opcode::Fma || target.hasFma() ? builder.CreateIntrinsic(Intrinsic::fma, {type}, {a, b, c})
@@ -140,6 +144,24 @@ private:
         llvm::Type* bits = type->getWithNewType(builder.getIntNTy(type->getScalarSizeInBits()));
         Value* allOnesIfNan = builder.CreateSExt(builder.CreateFCmpUNO(b, b), bits);
         return builder.CreateBitCast(builder.CreateOr(builder.CreateBitCast(chosen, bits), allOnesIfNan), type);
+    }
+
+    // AVX-512 has a finer estimate of its own, but then scalars would differ from vectors.
+    Value* estimateRsqrt() {
+        const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(type);
+        const unsigned lanes = vector != nullptr ? vector->getNumElements() : 1;
+        const unsigned width = lanes >= 8 && target.vectorBytes() >= 32 ? 8 : 4;
+        const Intrinsic::ID id = width == 8 ? Intrinsic::x86_avx_rsqrt_ps_256 : Intrinsic::x86_sse_rsqrt_ps;
+        Value* all = vector != nullptr ? a : builder.CreateVectorSplat(1, a);
+        llvm::SmallVector<Value*> parts;
+        for (unsigned first = 0; first < lanes; first += width) {
+            const unsigned taken = std::min(width, lanes);
+            Value* part = builder.CreateShuffleVector(all, llvm::createSequentialMask(first, taken, width - taken));
+            parts.push_back(builder.CreateShuffleVector(builder.CreateIntrinsic(id, {}, {part}),
+                                                        llvm::createSequentialMask(0, taken, 0)));
+        }
+        Value* joined = parts.size() == 1 ? parts[0] : llvm::concatenateVectors(builder, parts);
+        return vector != nullptr ? joined : builder.CreateExtractElement(joined, uint64_t{0});
     }
 
     Value* round(Opcode code, Value* x) {

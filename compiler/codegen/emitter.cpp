@@ -148,6 +148,8 @@ private:
             return builder.CreatePtrToInt(operands[0], builder.getInt64Ty());
         case Opcode::Free:
             return callRuntime(builder, "free", builder.getVoidTy(), {frame, operands[0]});
+        case Opcode::Prefetch:
+            return emitPrefetch(builder, function.elementOf(op.operands[0]), operands[0], operands[1]);
         case Opcode::Fence:
             return builder.CreateIntrinsic(llvm::Intrinsic::x86_sse_sfence, {}, {});
         case Opcode::Check:

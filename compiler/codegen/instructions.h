@@ -24,6 +24,8 @@ llvm::Value* emitSaturatingMultiply(llvm::IRBuilder<>& builder, llvm::Value* lef
 llvm::Value* emitAccess(llvm::IRBuilder<>& builder, lower::Target target, const ir::Function& function,
                         const ir::Op& op, llvm::ArrayRef<llvm::Value*> operands);
 
+llvm::Value* emitPrefetch(llvm::IRBuilder<>& builder, ir::Element element, llvm::Value* array, llvm::Value* offset);
+
 /// Stack memory for the whole of the function that the builder is in.
 llvm::Value* emitStackSlot(llvm::IRBuilder<>& builder, llvm::Type* type, unsigned alignment = 8);
 

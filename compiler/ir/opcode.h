@@ -30,6 +30,8 @@ enum class Opcode : uint8_t {
     Not,
     Abs,
     Sqrt,
+    /// `1 / sqrt(x)` of a normal `f32`, to 11 bits. A CPU gives the same in a vector of any size.
+    RsqrtEstimate,
     Floor,
     Ceil,
     Round,
@@ -99,6 +101,8 @@ enum class Opcode : uint8_t {
     Read,
     /// `(array, offset, stride, mask, value)`
     Write,
+    /// `(array, offset)`: asks for that cache line, which may lie outside the array.
+    Prefetch,
     /// Orders streamed writes before later ones.
     Fence,
 

@@ -15,9 +15,15 @@ using analysis::Variation;
 namespace {
 
 // A step of the main loop takes several registers' worth of lanes, which gives the core independent chains of
-// instructions: it can start two multiply-adds a cycle, each of which takes four. Larger bodies would spill.
-constexpr int largestBodyOfFour = 64;
-constexpr int largestBodyOfTwo = 600;
+// instructions. On Zen 3, Black-Scholes takes 7.0, 5.2 and 4.5 ms with one, two and four. A short body overlaps with
+// its next step anyway, and was a fifth slower with four. The upper limits keep the code within the instruction cache.
+constexpr int leastBodyOfFour = 24;
+constexpr int largestBodyOfFour = 400;
+constexpr int largestBodyOfTwo = 1000;
+
+/// Where several loops take turns on a row, the hardware prefetcher rests during all but the first. Asking for the
+/// lines this far ahead takes a quarter off softmax and layer norm; it slows a single loop by 5%.
+constexpr int64_t prefetchDistance = 4096;
 
 /// A result this large would push everything else out of a last-level cache, and reading its lines first would take a
 /// third of the time.
@@ -28,8 +34,10 @@ constexpr int64_t cacheLine = 64;
 
 class LoopVectorizer {
 public:
-    LoopVectorizer(Builder& builder, OpId id, Target target)
-        : function(builder.function), builder(builder), loop(function[id]), variation(function, id) {
+    /// `takesTurns` says whether other vector loops run between two runs of this one.
+    LoopVectorizer(Builder& builder, OpId id, Target target, bool takesTurns)
+        : function(builder.function), builder(builder), loop(function[id]), variation(function, id),
+          takesTurns(takesTurns) {
         int widest = 1;
         int size = 0;
         walk(function, loop.body(), [&](OpId nested) {
@@ -49,7 +57,11 @@ public:
         }
         masksTail = masksTail && target.masksAccesses(8);
         narrowLanes = target.vectorBytes() / widest;
-        const int registers = size <= largestBodyOfFour && widest > 1 ? 4 : size <= largestBodyOfTwo ? 2 : 1;
+        const bool hasChains = size >= leastBodyOfFour || !loop.results.empty() ||
+                               contains(function, id, [&](const Op& op) { return isLoop(op.code) && &op != &loop; });
+        const int registers = hasChains && widest > 1 && size <= largestBodyOfFour ? 4
+                              : size <= largestBodyOfTwo                           ? 2
+                                                                                   : 1;
         const uint64_t fitting = std::bit_floor<uint64_t>(function.integerOf(loop.operands[0]).value_or(INT64_MAX));
         wideLanes = static_cast<int>(std::clamp<uint64_t>(fitting, narrowLanes, uint64_t{1} * narrowLanes * registers));
     }
@@ -72,12 +84,15 @@ private:
         for (const OpId id : function[loop.body()].ops) {
             const Op& op = function[id];
             if (op.code == Opcode::Write && loop.results.empty() && streamable.contains(op.operands[0]) &&
-                variation.strideOf(op.operands[1]) == 1 && isArithmetic(op.operands[1]) &&
-                wideLanes * bytesOf(function.elementOf(op.operands[0])) % cacheLine == 0) {
+                isContiguous(op) && wideLanes * bytesOf(function.elementOf(op.operands[0])) % cacheLine == 0) {
                 writes.push_back(id);
             }
         }
         return writes;
+    }
+
+    [[nodiscard]] bool isContiguous(const Op& access) const {
+        return variation.strideOf(access.operands[1]) == 1 && isArithmetic(access.operands[1]);
     }
 
     [[nodiscard]] bool isInBody(ValueId value) const {
@@ -149,6 +164,9 @@ private:
             Widener widener(builder, variation, wideLanes);
             widener.stream(writes, streams);
             const ValueId first = builder.add(begin, builder.multiply(step, builder.index(wideLanes)));
+            if (takesTurns) {
+                prefetch(first);
+            }
             return stepReductions(builder, loop, sofar,
                                   widener.step(loop, first, widener.broadcast(builder.truth(true))));
         });
@@ -157,6 +175,23 @@ private:
         totals = masksTail ? runMaskedTail(builder.add(begin, done), rest, fold(totals, narrowLanes))
                            : runScalarTail(builder.add(begin, done), rest, fold(totals, 1));
         return builder.combine(loop.reducers, Values(loop.operands.begin() + 1, loop.operands.end()), fold(totals, 1));
+    }
+
+    void prefetch(ValueId first) {
+        ValueSet arrays;
+        for (const OpId id : function[loop.body()].ops) {
+            const Op& op = function[id];
+            if (op.code != Opcode::Read || function.definedBy(op.operands[0], Opcode::View) == nullptr ||
+                !isContiguous(op) || !arrays.insert(op.operands[0]).second) {
+                continue;
+            }
+            const int64_t bytes = bytesOf(function.elementOf(op.operands[0]));
+            const ValueId offset = builder.add(inFirstIteration(op.operands[1]), first);
+            for (int64_t ahead = prefetchDistance; ahead < prefetchDistance + wideLanes * bytes; ahead += cacheLine) {
+                builder.append({.code = Opcode::Prefetch,
+                                .operands = {op.operands[0], builder.add(offset, builder.index(ahead / bytes))}});
+            }
+        }
     }
 
     Values runMaskedTail(ValueId begin, ValueId count, const Values& totals) {
@@ -210,6 +245,7 @@ private:
     Builder& builder;
     const Op& loop;
     Variation variation;
+    bool takesTurns;
     int narrowLanes = 1;
     int wideLanes = 1;
     bool masksTail = true;
@@ -237,11 +273,13 @@ ValueSet writeOnlyResults(const Function& function) {
 void vectorize(Function& function, Target target) {
     const auto vectorizeRegion = [&](RegionId region, const ValueSet& streamable) {
         bool streamed = false;
+        int loops = 0;
+        walk(function, region, [&](OpId id) { loops += function[id].vectorized ? 1 : 0; });
         rewrite(function, region, [&](Builder& builder, OpId id) -> std::optional<Values> {
             if (!function[id].vectorized) {
                 return std::nullopt;
             }
-            return LoopVectorizer(builder, id, target).run(streamable, streamed);
+            return LoopVectorizer(builder, id, target, loops > 1 && region != Function::body).run(streamable, streamed);
         });
         return streamed;
     };

@@ -52,8 +52,9 @@ private:
     }
 
     void markChecks(RegionId region) {
-        std::ranges::copy_if(function[region].ops, std::back_inserter(pendingOps),
-                             [&](OpId op) { return function[op].code == Opcode::Check; });
+        std::ranges::copy_if(function[region].ops, std::back_inserter(pendingOps), [&](OpId op) {
+            return function[op].code == Opcode::Check || function[op].code == Opcode::Prefetch;
+        });
     }
 
     void markOp(OpId id) {

@@ -19,7 +19,7 @@ constexpr int64_t unitWork = 1 << 16;
 constexpr int64_t leastThreadedWork = 1 << 19;
 /// Pieces of a vector loop are multiples of these, so that they have no tails.
 constexpr int64_t pieceOfSimpleLoop = 64;
-constexpr int64_t pieceOfOuterLoop = 16;
+constexpr int64_t pieceOfOuterLoop = 32;
 /// Enough partial results to balance 64 threads, and few enough that combining them takes no time.
 constexpr int64_t mostChunks = 256;
 /// A private copy of an array is cleared and merged. It gets this much work for each element, to make up for that.

@@ -8,7 +8,7 @@ namespace arrayc::analysis {
 constexpr int64_t assumedTrips = 64;
 
 /// An estimate of the cycles that the operation takes as scalar code.
-double costOf(const ir::Function& function, ir::OpId op);
+double costOf(const ir::Function& function, ir::OpId id);
 double costOf(const ir::Function& function, ir::RegionId region);
 
 /// Appends code that estimates the same for one iteration of `loop`, from the counts that are known before `outer`,

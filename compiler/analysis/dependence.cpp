@@ -121,8 +121,8 @@ bool Footprint::apart(const Access& mine, const Footprint& other, const Access& 
     const uint32_t first = symbolic->newIteration();
     const uint32_t second = symbolic->newIteration();
     const auto distance = [&](ValueId from, ValueId to) {
-        const Polynomial start = symbolic->inIteration(symbolic->of(from), first, varying);
-        return symbolic->inIteration(symbolic->of(to), second, other.varying) - start;
+        const Polynomial start = symbolic->inIteration(symbolic->ofIndex(from), first, varying);
+        return symbolic->inIteration(symbolic->ofIndex(to), second, other.varying) - start;
     };
     Facts both(*symbolic);
     both.addFromIteration(mine.facts, first, varying);

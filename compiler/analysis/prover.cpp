@@ -124,6 +124,12 @@ Facts Facts::inside(const Op& op, RegionId region) const {
         inner.assume(op.operands[0], region == op.body());
     } else if (isLoop(op.code)) {
         inner.assumeNonNegative(symbolic->of(op.operands[0]) - 1);
+        // A range that does not end below its start has elements only if its step is positive.
+        const Op* range = symbolic->function.definedBy(op.operands[0], Opcode::RangeCount);
+        if (range != nullptr && !symbolic->function.isConstant(range->operands[2]) &&
+            provesAtMost(range->operands[0], range->operands[1])) {
+            inner.assumeNonNegative(symbolic->of(range->operands[2]) - 1);
+        }
     } else if (op.code == Opcode::Build) {
         for (const ValueId extent : op.operands) {
             inner.assumeNonNegative(symbolic->of(extent) - 1);

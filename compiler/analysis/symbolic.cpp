@@ -11,6 +11,9 @@ using namespace ir;
 
 namespace {
 
+/// With this factor, an index wraps only after 2^39 iterations.
+constexpr Wide largestModestFactor = Wide{1} << 24;
+
 Interval rangeOfType(Element element) {
     return {lowestOf(element), highestOf(element)};
 }
@@ -52,13 +55,41 @@ const Polynomial& Symbolic::of(ValueId value) {
     } else if (op != nullptr && isPure(op->code) && isInteger(element)) {
         described = describe(*op);
         const bool trusted =
-            op->exact || op->code == Opcode::RangeCount || (arithmetic == Arithmetic::Ideal && element == Element::I64);
+            op->exact || op->code == Opcode::RangeCount ||
+            (arithmetic == Arithmetic::Ideal && element == Element::I64 && described && isModest(*op, *described));
         if (described && !(described->isValid() && (trusted || rangeOf(*described).within(rangeOfType(element))))) {
             described.reset();
         }
     }
     Polynomial result = described ? std::move(*described) : unknown(value);
     return known.emplace(value, std::move(result)).first->second;
+}
+
+/// Whether the operation cannot wrap while loops are as short as memory is small. A hash is not modest.
+bool Symbolic::isModest(const Op& op, const Polynomial& result) {
+    const auto isSize = [&](ValueId factor) { return rangeOf(of(factor)).within({-maximumExtent, maximumExtent}); };
+    const bool scalesOnly =
+        op.code != Opcode::Multiply || function.isConstant(op.operands[0]) || function.isConstant(op.operands[1]);
+    return op.code != Opcode::Convert && (scalesOnly || std::ranges::all_of(op.operands, isSize)) &&
+           std::ranges::all_of(result.terms(), [](const auto& term) {
+               const Wide largest = term.first.empty() ? maximumExtent : largestModestFactor;
+               return term.second <= largest && term.second >= -largest;
+           });
+}
+
+Polynomial Symbolic::ofIndex(ValueId value) {
+    const Op* op = function.definitionOf(value);
+    if (op == nullptr || op->code > Opcode::Multiply) {
+        return of(value);
+    }
+    if (!knownIndices.contains(value)) {
+        const Polynomial left = ofIndex(op->operands[0]);
+        const Polynomial right = ofIndex(op->operands[1]);
+        knownIndices[value] = op->code == Opcode::Add        ? left + right
+                              : op->code == Opcode::Subtract ? left - right
+                                                             : left * right;
+    }
+    return knownIndices.at(value);
 }
 
 std::optional<Polynomial> Symbolic::describe(const Op& op) {
@@ -112,7 +143,7 @@ Polynomial Symbolic::unknown(ValueId value) {
     if (const auto count = counts.find(value); count != counts.end()) {
         limit = unlessEmpty(of(count->second));
     } else if (code == Opcode::Modulo && rangeOf(of(op->operands[1])).low >= 0) {
-        limit = of(op->operands[1]);
+        limit = choice(Atom::Kind::Max, of(op->operands[1]), 1);
     } else if (code == Opcode::And && rangeOf(of(op->operands[1])).low >= 0) {
         limit = of(op->operands[1]) + 1;
     } else if (code == Opcode::Size) {

@@ -19,8 +19,8 @@ struct Atom {
     std::vector<Polynomial> bounds;
 };
 
-/// `Wrapping` describes a value only where overflow is proved absent. `Ideal` takes that for granted in `i64`, which
-/// is right for extents, and for indices that have passed their checks.
+/// `Wrapping` describes a value only where overflow is proved absent. `Ideal` also takes that for granted in `i64` sums
+/// and products of sizes and indices, which could wrap only with more elements than any memory holds.
 enum class Arithmetic : uint8_t { Wrapping, Ideal };
 
 /// The integers of a function, as polynomials. It stays right while passes replace values by equal ones.
@@ -31,6 +31,8 @@ public:
     const ir::Function& function;
 
     const Polynomial& of(ir::ValueId value);
+    /// The same, but right only modulo 2^64, whatever is multiplied. That suits an index that has passed its check.
+    Polynomial ofIndex(ir::ValueId value);
     [[nodiscard]] const Atom& operator[](AtomId id) const { return atoms.at(id); }
     [[nodiscard]] Interval rangeOf(const Polynomial& polynomial) const;
     /// What an extent is unless it is empty: `n - 2` for `max(n - 2, 0)`.
@@ -43,6 +45,7 @@ public:
 private:
     void number(ir::RegionId region);
     std::optional<Polynomial> describe(const ir::Op& op);
+    bool isModest(const ir::Op& op, const Polynomial& result);
     Polynomial unknown(ir::ValueId value);
     Polynomial choice(Atom::Kind kind, const Polynomial& left, const Polynomial& right);
     Polynomial quotient(const Polynomial& dividend, Wide divisor);
@@ -55,6 +58,7 @@ private:
     /// The count of the loop, or the extent of the `Build`, that each index belongs to.
     std::unordered_map<ir::ValueId, ir::ValueId> counts;
     std::unordered_map<ir::ValueId, Polynomial> known;
+    std::unordered_map<ir::ValueId, Polynomial> knownIndices;
     std::map<AtomId, Atom> atoms;
     std::map<std::tuple<Atom::Kind, Polynomial, Polynomial>, AtomId> compounds;
 };

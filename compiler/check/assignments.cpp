@@ -193,7 +193,8 @@ void Evaluator::runUpdate(const ast::Assign& node, BinaryOperator op) {
 /// Runs `v = min(v, e)` or `v = max(v, e)` as an `Accumulate`. Gives false, having done nothing, for anything else.
 bool Evaluator::runExtremeUpdate(const ast::Assign& node) {
     const auto* call = std::get_if<ast::Call>(&file()[node.value].node);
-    if (node.targets.size() != 1 || call == nullptr || call->arguments.size() < 2) {
+    if (node.targets.size() != 1 || call == nullptr || call->arguments.size() < 2 ||
+        !call->arguments.back().name.text.empty() || !call->arguments.front().name.text.empty()) {
         return false;
     }
     const auto textOf = [&](ast::ExprId expression) {

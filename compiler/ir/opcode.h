@@ -13,7 +13,7 @@ enum class Opcode : uint8_t {
     Subtract,
     Multiply,
     Divide,
-    /// Of integers, rounding down. A zero divisor gives some value.
+    /// Of integers, rounding down. A zero divisor gives some quotient, and the remainder 0.
     FloorDivide,
     Modulo,
     /// These two propagate NaN.

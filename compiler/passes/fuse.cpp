@@ -126,8 +126,16 @@ private:
     bool staysWithinIterations(const Node& first, const Node& second, const Facts& facts) {
         const Footprint earlier(ideal, facts, first.id);
         const Footprint later(ideal, facts, second.id);
-        return std::ranges::none_of(earlier.accesses, [&](const auto& entry) {
-            return earlier.conflict(entry.first, later, entry.first).has_value();
+        return std::ranges::all_of(earlier.accesses, [&](const auto& entry) {
+            const ValueId array = entry.first;
+            if (!later.accesses.contains(array)) {
+                return true;
+            }
+            // Updates that may collide are safe only as long as the loop does nothing else to their array.
+            const bool oneReduction =
+                earlier.onlyAccumulates(array) && earlier.onlyAccumulates(array) == later.onlyAccumulates(array);
+            return !earlier.conflict(array, later, array) &&
+                   (oneReduction || (earlier.owns(array) && later.owns(array)));
         });
     }
 

@@ -14,14 +14,18 @@ namespace {
 bool readsComeFirst(const Function& function, RegionId region, ValueId input, ValueId output,
                     analysis::Symbolic& symbolic, const Facts& facts) {
     bool written = false;
+    bool readOutsideLoops = false;
     for (const OpId id : function[region].ops) {
         const Op& op = function[id];
         const analysis::Effects effects = analysis::effectsOf(function, id);
         const bool reads = effects.reads.contains(input);
         const bool writes = effects.writes.contains(output);
-        if (reads && written) {
+        // When threads share an inner loop, each runs again what comes before it in the outer one.
+        const bool readsAgain = readOutsideLoops && writes && isLoop(op.code) && region != Function::body;
+        if ((reads && written) || readsAgain) {
             return false;
         }
+        readOutsideLoops = readOutsideLoops || (reads && !isLoop(op.code));
         if (reads && writes) {
             if (isLoop(op.code)) {
                 const analysis::Footprint footprint(symbolic, facts, id);

@@ -63,27 +63,44 @@ std::optional<std::pair<OpId, OpId>> findRace(const Function& function, const Fo
     return race;
 }
 
+void reportRaces(Function& function, bool ofScalars, Diagnostics& diagnostics) {
+    forEachLoop(function, Order::Claimed, [&](OpId loop, const Footprint& footprint) {
+        for (const auto& [array, accesses] : footprint.accesses) {
+            const auto race =
+                (function.typeOf(array).rank == 0) == ofScalars ? findRace(function, footprint, array) : std::nullopt;
+            if (race) {
+                reportConflict(function, function[loop], function[race->first], function[race->second], diagnostics);
+            }
+        }
+    });
+}
+
 } // namespace
 
-// Scalars are checked while they are still cells, and arrays once their indices are plain values.
+// Scalars are checked while they are still cells. Arrays are checked once their indices are plain values, in a copy
+// of the function from which the idle clamps of slices are gone.
 void checkParfors(Function& function, Diagnostics& diagnostics) {
     removeDeadCode(function, true);
-    for (const bool scalars : {true, false}) {
-        forEachLoop(function, Order::Claimed, [&](OpId loop, const Footprint& footprint) {
-            for (const auto& [array, accesses] : footprint.accesses) {
-                const auto race =
-                    (function.typeOf(array).rank == 0) == scalars ? findRace(function, footprint, array) : std::nullopt;
-                if (race) {
-                    reportConflict(function, function[loop], function[race->first], function[race->second],
-                                   diagnostics);
-                }
-            }
-            function[loop].order = scalars ? Order::Claimed : Order::Independent;
-        });
-        if (scalars) {
-            promoteCells(function);
-            simplifyKeepingStores(function);
+    reportRaces(function, true, diagnostics);
+    promoteCells(function);
+    simplifyKeepingStores(function);
+    std::vector<OpId> claimed;
+    walk(function, Function::body, [&](OpId op) {
+        if (function[op].order == Order::Claimed) {
+            claimed.push_back(op);
         }
+    });
+    if (claimed.empty()) {
+        return;
+    }
+    Function copy = function;
+    for (int round = 0; round < 2; ++round) {
+        proveIdeally(copy);
+        simplifyKeepingStores(copy);
+    }
+    reportRaces(copy, false, diagnostics);
+    for (const OpId loop : claimed) {
+        function[loop].order = Order::Independent;
     }
 }
 

@@ -25,6 +25,8 @@ void promoteSmallArrays(ir::Function& function);
 
 /// Removes the checks, branches and clamps that the ranges of integers decide.
 void prove(ir::Function& function);
+/// The same, trusting that products of sizes do not wrap. The result is only fit to be analysed.
+void proveIdeally(ir::Function& function);
 
 /// Computes the elements of a `Build` where they are used, if that costs about as much as loading them.
 bool inlineCheapArrays(ir::Function& function);

@@ -24,10 +24,8 @@ ValueId knownResult(Builder& builder, const Op& op, const Facts& facts) {
     return {};
 }
 
-} // namespace
-
-void prove(Function& function) {
-    analysis::Symbolic symbolic(function, analysis::Arithmetic::Wrapping);
+void proveWith(Function& function, analysis::Arithmetic arithmetic) {
+    analysis::Symbolic symbolic(function, arithmetic);
     Builder builder(function, Function::body);
     Mapping mapping;
     walkWithFacts(function, Function::body, Facts(symbolic), [&](OpId id, const Facts& facts) {
@@ -58,6 +56,16 @@ void prove(Function& function) {
         }
     });
     substitute(function, Function::body, mapping);
+}
+
+} // namespace
+
+void prove(Function& function) {
+    proveWith(function, analysis::Arithmetic::Wrapping);
+}
+
+void proveIdeally(Function& function) {
+    proveWith(function, analysis::Arithmetic::Ideal);
 }
 
 } // namespace arrayc::passes

@@ -128,8 +128,12 @@ bool Footprint::apart(const Access& mine, const Footprint& other, const Access& 
     both.addFromIteration(mine.facts, first, varying);
     both.addFromIteration(theirs.facts, second, other.varying);
     const auto differWhen = [&](Wide direction) {
+        const Polynomial later = distance(index, other.index) * direction - 1;
+        if (symbolic->rangeOf(later).high < 0) {
+            return true;
+        }
         Facts facts = both;
-        facts.assumeNonNegative(distance(index, other.index) * direction - 1);
+        facts.assumeNonNegative(later);
         for (size_t axis = 0; axis < myIndices.size(); ++axis) {
             const Polynomial gap = distance(myIndices[axis], theirIndices[axis]);
             if (hasPlainStrides(gap) && (facts.provesNonZero(gap) || fallsBetweenStrides(facts, gap))) {

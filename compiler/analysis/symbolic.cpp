@@ -14,6 +14,9 @@ namespace {
 /// With this factor, an index wraps only after 2^39 iterations.
 constexpr Wide largestModestFactor = Wide{1} << 24;
 
+/// The sum of a few extents.
+constexpr Wide largestModestSize = Wide{16} * maximumExtent;
+
 Interval rangeOfType(Element element) {
     return {lowestOf(element), highestOf(element)};
 }
@@ -67,7 +70,11 @@ const Polynomial& Symbolic::of(ValueId value) {
 
 /// Whether the operation cannot wrap while loops are as short as memory is small. A hash is not modest.
 bool Symbolic::isModest(const Op& op, const Polynomial& result) {
-    const auto isSize = [&](ValueId factor) { return rangeOf(of(factor)).within({-maximumExtent, maximumExtent}); };
+    const auto isSize = [&](ValueId factor) {
+        const Polynomial inFirstIteration = of(factor).substitute(
+            [&](AtomId id) { return counts.contains(atoms.at(id).value) ? Polynomial(0) : Polynomial::of(id); });
+        return rangeOf(inFirstIteration).within({-largestModestSize, largestModestSize});
+    };
     const bool scalesOnly =
         op.code != Opcode::Multiply || function.isConstant(op.operands[0]) || function.isConstant(op.operands[1]);
     return op.code != Opcode::Convert && (scalesOnly || std::ranges::all_of(op.operands, isSize)) &&
@@ -79,7 +86,7 @@ bool Symbolic::isModest(const Op& op, const Polynomial& result) {
 
 Polynomial Symbolic::ofIndex(ValueId value) {
     const Op* op = function.definitionOf(value);
-    if (op == nullptr || op->code > Opcode::Multiply) {
+    if (op == nullptr || !isPolynomial(op->code)) {
         return of(value);
     }
     if (!knownIndices.contains(value)) {
@@ -144,6 +151,9 @@ Polynomial Symbolic::unknown(ValueId value) {
         limit = unlessEmpty(of(count->second));
     } else if (code == Opcode::Modulo && rangeOf(of(op->operands[1])).low >= 0) {
         limit = choice(Atom::Kind::Max, of(op->operands[1]), 1);
+    } else if (code == Opcode::FloorDivide && rangeOf(of(op->operands[0])).low >= 0 &&
+               rangeOf(of(op->operands[1])).low >= 0) {
+        limit = of(op->operands[0]) + 1;
     } else if (code == Opcode::And && rangeOf(of(op->operands[1])).low >= 0) {
         limit = of(op->operands[1]) + 1;
     } else if (code == Opcode::Size) {

@@ -75,7 +75,7 @@ void Variation::visitLoop(const Op& loop) {
 
 void Variation::visitArithmetic(const Op& op) {
     const ValueId result = op.result();
-    const bool linear = op.code <= Opcode::Multiply && function.elementOf(result) == Element::I64 &&
+    const bool linear = isPolynomial(op.code) && function.elementOf(result) == Element::I64 &&
                         (*this)[op.operands[0]] != Kind::Varying && (*this)[op.operands[1]] != Kind::Varying &&
                         (op.code != Opcode::Multiply || isUniform(op.operands[0]) || isUniform(op.operands[1]));
     kinds[result] = linear ? Kind::Linear : Kind::Varying;

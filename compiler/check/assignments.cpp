@@ -129,6 +129,12 @@ void Evaluator::assign(const Value& target, const Value& value, std::string_view
         context.fail(fmt::format("this part of '{}' cannot be assigned to", name));
     }
     const Tensor& source = expectTensor(context, value, "what is assigned");
+    if (place->element() == Element::I64 && ir::isFloat(source.element()) && coversArray(context, *place) &&
+        place->rank() == 0) {
+        context.fail(fmt::format("cannot convert {} to i64 for '{}'", context.describe(source), name),
+                     fmt::format("to keep the fraction, declare it as in var {}: {} = 0; to drop it, write i64(...)",
+                                 name, ir::nameOf(source.element())));
+    }
     write(context, *place, convertImplicitly(context, source, place->element(), fmt::format("'{}'", name)));
 }
 

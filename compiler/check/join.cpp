@@ -76,11 +76,11 @@ private:
         kind.weak = kind.weak && ir::isFloat(kind.element);
         Values shape = tensors.front().shape();
         for (size_t axis = 0; axis < shape.size(); ++axis) {
-            if (!std::ranges::all_of(
-                    tensors, [&](const Tensor& arm) { return context.same(arm.axes[axis].extent, shape[axis]); }) ||
-                inside.contains(shape[axis])) {
-                shape[axis] = {};
-            }
+            const auto agrees = [&](const Tensor& arm) { return context.same(arm.axes[axis].extent, shape[axis]); };
+            const auto isPure = [](const ir::Op& op) { return ir::isPure(op.code); };
+            shape[axis] = std::ranges::all_of(tensors, agrees)
+                              ? recompute(context.builder, shape[axis], inside, isPure, copies)
+                              : ValueId{};
         }
         if (std::ranges::count(shape, ValueId{}) > 0) {
             return joinShapes(arms, tensors, kind, shape);
@@ -132,6 +132,7 @@ private:
     Context& context;
     std::string_view role;
     ir::ValueSet inside;
+    ir::Mapping copies;
 };
 
 } // namespace

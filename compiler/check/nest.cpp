@@ -61,30 +61,19 @@ ValueId Nest::reduce(ir::Reducer reducer, ValueId initial, ValueId value) {
     return reduce(std::array{ir::Accumulator{reducer, initial}}, {value}).front();
 }
 
-ValueId Nest::hoist(ValueId value, const ir::ValueSet& inside, const ir::ValueSet& written, ir::Mapping& hoisted) {
-    if (!inside.contains(value) || hoisted.contains(value)) {
-        return hoisted(value);
-    }
-    const ir::Op* op = context.function.definitionOf(value);
-    const bool readsCell =
-        op != nullptr && op->code == Opcode::Load && op->operands.size() == 1 && !written.contains(op->operands[0]);
-    const auto available = [&](ValueId operand) { return static_cast<bool>(hoist(operand, inside, written, hoisted)); };
-    if (op != nullptr && (isPure(op->code) || readsCell) && std::ranges::all_of(op->operands, available)) {
-        before([&] { clone(context.builder, context.function[value].definition, hoisted); });
-    } else {
-        hoisted.set(value, {});
-    }
-    return hoisted(value);
-}
-
 std::vector<Axis> Nest::commonAxes(const Tensor& element) {
     ir::Builder& builder = context.builder;
     const ir::ValueSet inside = definedInside(context.function, levels.front());
     const analysis::Effects effects = analysis::effectsOf(context.function, levels.front());
-    ir::Mapping hoisted;
+    const auto repeatable = [&](const ir::Op& op) {
+        const bool readsCell = op.code == Opcode::Load && op.operands.size() == 1;
+        return isPure(op.code) || (readsCell && !effects.writes.contains(op.operands[0]));
+    };
+    ir::Mapping copies;
     std::vector<Axis> axes;
     for (const ValueId extent : element.shape()) {
-        Axis& axis = axes.emplace_back(Axis{.extent = hoist(extent, inside, effects.writes, hoisted)});
+        Axis& axis = axes.emplace_back();
+        before([&] { axis.extent = recompute(builder, extent, inside, repeatable, copies); });
         if (axis.extent) {
             continue;
         }

@@ -33,8 +33,6 @@ public:
     ValueId closeAsArray(ValueId element);
 
 private:
-    ValueId hoist(ValueId value, const ir::ValueSet& inside, const ir::ValueSet& written, ir::Mapping& hoisted);
-
     Context& context;
     ir::RegionId outside;
     /// Holds the outermost level until the nest is closed.

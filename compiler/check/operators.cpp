@@ -292,7 +292,8 @@ Tensor applyBinary(Context& context, BinaryOperator op, const Tensor& left, cons
     if (bitwise ? real : left.element() == Element::Bool && right.element() == Element::Bool) {
         context.fail(fmt::format("cannot apply '{}' to {} and {}", spelling(op), context.describe(left),
                                  context.describe(right)),
-                     bitwise ? "it needs integers or bools" : "use &, | or ^ on bools, or convert one with i64(...)");
+                     bitwise ? "it needs integers or bools; put comparisons in parentheses, as in (x > 0) & (x < 1)"
+                             : "use &, | or ^ on bools, or convert one with i64(...)");
     }
     if (op == Divide && !real) {
         operands = {asFloat(context, left), asFloat(context, right)};

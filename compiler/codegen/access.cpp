@@ -181,7 +181,7 @@ Value* emitPrefetch(llvm::IRBuilder<>& builder, ir::Element element, Value* arra
 Value* emitStackSlot(llvm::IRBuilder<>& builder, llvm::Type* type, unsigned alignment) {
     llvm::BasicBlock& entry = builder.GetInsertBlock()->getParent()->getEntryBlock();
     llvm::AllocaInst* slot = llvm::IRBuilder<>(&entry, entry.begin()).CreateAlloca(type);
-    slot->setAlignment(llvm::Align(alignment));
+    slot->setAlignment(std::max(slot->getAlign(), llvm::Align(alignment)));
     return slot;
 }
 

@@ -46,6 +46,8 @@ struct Op {
     Status status = Status::Ok;
     /// Integer arithmetic that is known not to wrap; of a division, that neither operand is negative.
     bool exact = false;
+    /// Float arithmetic that must be rounded as it stands, and not be fused with its neighbours.
+    bool strict = false;
     /// A `Write` that is aligned to its size and goes past the caches.
     bool streamed = false;
     /// An independent `Loop` that is to run in the lanes of vectors.

@@ -13,7 +13,7 @@ enum class Opcode : uint8_t {
     Subtract,
     Multiply,
     Divide,
-    /// Of integers, rounding down. A zero divisor gives some quotient, and the remainder 0.
+    /// Of integers, rounding down. A zero divisor gives the dividend or 0, and the remainder 0.
     FloorDivide,
     Modulo,
     /// These two propagate NaN.
@@ -142,6 +142,11 @@ const OpcodeInfo& infoOf(Opcode code);
 constexpr bool isPure(Opcode code) {
     return code <= Opcode::AnyLane;
 }
+/// Whether the operation is a sum, a difference or a product.
+constexpr bool isPolynomial(Opcode code) {
+    return code <= Opcode::Multiply;
+}
+
 constexpr bool commutes(Opcode code) {
     using enum Opcode;
     return code == Add || code == Multiply || (code >= Min && code <= Xor) || code == SaturatingMultiply ||

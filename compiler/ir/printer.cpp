@@ -52,6 +52,7 @@ private:
         words += op.code == Opcode::Check ? fmt::format(".{}", static_cast<int>(op.status)) : "";
         words += op.code == Opcode::Lanes ? fmt::format(".{}", op.number) : "";
         words += op.exact ? ".exact" : "";
+        words += op.strict ? ".strict" : "";
         words += op.vectorized ? ".vectorized" : "";
         words += op.streamed ? ".streamed" : "";
         words += op.onStack ? ".stack" : "";

@@ -190,8 +190,33 @@ void substitute(Function& function, RegionId region, const Mapping& mapping) {
     function[region].yields = mapping(function[region].yields);
 }
 
+void makeStrict(Function& function, RegionId region) {
+    walk(function, region, [&](OpId id) {
+        Op& op = function[id];
+        op.strict =
+            (op.code == Opcode::Multiply || op.code == Opcode::Divide) && !isInteger(function.elementOf(op.result()));
+    });
+}
+
 void clone(Builder& builder, OpId op, Mapping& mapping) {
     Copier(builder, builder.function, mapping).operation(op);
+}
+
+ValueId recompute(Builder& builder, ValueId value, const ValueSet& inside,
+                  llvm::function_ref<bool(const Op&)> repeatable, Mapping& copies) {
+    if (!inside.contains(value) || copies.contains(value)) {
+        return copies(value);
+    }
+    const Op* op = builder.function.definitionOf(value);
+    const auto available = [&](ValueId operand) {
+        return static_cast<bool>(recompute(builder, operand, inside, repeatable, copies));
+    };
+    if (op != nullptr && repeatable(*op) && std::ranges::all_of(op->operands, available)) {
+        clone(builder, builder.function[value].definition, copies);
+    } else {
+        copies.set(value, {});
+    }
+    return copies(value);
 }
 
 Values cloneBody(Builder& builder, RegionId region, Mapping& mapping) {

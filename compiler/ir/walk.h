@@ -45,8 +45,15 @@ std::vector<int> countUses(const Function& function);
 /// Replaces uses throughout a region.
 void substitute(Function& function, RegionId region, const Mapping& mapping);
 
+/// Sets `strict` on all float arithmetic in a region.
+void makeStrict(Function& function, RegionId region);
+
 /// Appends a copy of `op`, and adds what it defines to the mapping.
 void clone(Builder& builder, OpId op, Mapping& mapping);
+/// Appends a copy of the computation of `value`, as far as that lies `inside`. Gives none, and may have appended a
+/// part, if it needs a parameter from there or an operation that is not `repeatable`.
+ValueId recompute(Builder& builder, ValueId value, const ValueSet& inside,
+                  llvm::function_ref<bool(const Op&)> repeatable, Mapping& copies);
 /// Appends a copy of a region's operations, and gives its yields. The caller maps the parameters.
 Values cloneBody(Builder& builder, RegionId region, Mapping& mapping);
 /// Appends the body of another function, and gives its result.

@@ -1,6 +1,7 @@
 #include "analysis/cost.h"
 #include "analysis/effects.h"
 #include "ir/memory.h"
+#include "lower/lanes.h"
 #include "lower/lower.h"
 #include "lower/reductions.h"
 #include "lower/widener.h"
@@ -13,13 +14,6 @@ using namespace ir;
 using analysis::Variation;
 
 namespace {
-
-// A step of the main loop takes several registers' worth of lanes, which gives the core independent chains of
-// instructions. On Zen 3, Black-Scholes takes 7.0, 5.2 and 4.5 ms with one, two and four. A short body overlaps with
-// its next step anyway, and was a fifth slower with four. The upper limits keep the code within the instruction cache.
-constexpr int leastBodyOfFour = 24;
-constexpr int largestBodyOfFour = 400;
-constexpr int largestBodyOfTwo = 1000;
 
 /// Where several loops take turns on a row, the hardware prefetcher rests during all but the first. Asking for the
 /// lines this far ahead takes a quarter off softmax and layer norm; it slows a single loop by 5%.
@@ -37,34 +31,7 @@ public:
     /// `takesTurns` says whether other vector loops run between two runs of this one.
     LoopVectorizer(Builder& builder, OpId id, Target target, bool takesTurns)
         : function(builder.function), builder(builder), loop(function[id]), variation(function, id),
-          takesTurns(takesTurns) {
-        int widest = 1;
-        int size = 0;
-        walk(function, loop.body(), [&](OpId nested) {
-            const Op& op = function[nested];
-            const bool accesses = op.code == Opcode::Read || op.code == Opcode::Write;
-            if (accesses && !variation.isUniform(op.operands[1])) {
-                widest = std::max(widest, bytesOf(function.elementOf(op.operands[0])));
-                masksTail = masksTail && target.masksAccesses(bytesOf(function.elementOf(op.operands[0])));
-            }
-            if (!op.results.empty() && variation[op.result()] == Variation::Kind::Varying) {
-                widest = std::max(widest, bytesOf(function.elementOf(op.result())));
-                ++size;
-            }
-        });
-        for (const ValueId result : loop.results) {
-            widest = std::max(widest, bytesOf(function.elementOf(result)));
-        }
-        masksTail = masksTail && target.masksAccesses(8);
-        narrowLanes = target.vectorBytes() / widest;
-        const bool hasChains = size >= leastBodyOfFour || !loop.results.empty() ||
-                               contains(function, id, [&](const Op& op) { return isLoop(op.code) && &op != &loop; });
-        const int registers = hasChains && widest > 1 && size <= largestBodyOfFour ? 4
-                              : size <= largestBodyOfTwo                           ? 2
-                                                                                   : 1;
-        const uint64_t fitting = std::bit_floor<uint64_t>(function.integerOf(loop.operands[0]).value_or(INT64_MAX));
-        wideLanes = static_cast<int>(std::clamp<uint64_t>(fitting, narrowLanes, uint64_t{1} * narrowLanes * registers));
-    }
+          takesTurns(takesTurns), lanes(chooseLanes(function, id, variation, target)) {}
 
     /// `streamable` are the arrays that are only written. Sets `streamed` if it streams any.
     Values run(const ValueSet& streamable, bool& streamed) {
@@ -84,7 +51,7 @@ private:
         for (const OpId id : function[loop.body()].ops) {
             const Op& op = function[id];
             if (op.code == Opcode::Write && loop.results.empty() && streamable.contains(op.operands[0]) &&
-                isContiguous(op) && wideLanes * bytesOf(function.elementOf(op.operands[0])) % cacheLine == 0) {
+                isContiguous(op) && lanes.wide * bytesOf(function.elementOf(op.operands[0])) % cacheLine == 0) {
                 writes.push_back(id);
             }
         }
@@ -156,24 +123,24 @@ private:
     Values runRange(ValueId begin, ValueId count, const std::vector<OpId>& writes, ValueId streams) {
         Values totals;
         for (size_t slot = 0; slot < loop.results.size(); ++slot) {
-            totals.push_back(
-                builder.identity(loop.reducers[slot], Type::vector(function.elementOf(loop.results[slot]), wideLanes)));
+            totals.push_back(builder.identity(loop.reducers[slot],
+                                              Type::vector(function.elementOf(loop.results[slot]), lanes.wide)));
         }
-        const ValueId steps = builder.exactly(Opcode::FloorDivide, count, builder.index(wideLanes));
+        const ValueId steps = builder.exactly(Opcode::FloorDivide, count, builder.index(lanes.wide));
         totals = carry(steps, totals, [&](ValueId step, const Values& sofar) {
-            Widener widener(builder, variation, wideLanes);
+            Widener widener(builder, variation, lanes.wide);
             widener.stream(writes, streams);
-            const ValueId first = builder.add(begin, builder.multiply(step, builder.index(wideLanes)));
+            const ValueId first = builder.add(begin, builder.multiply(step, builder.index(lanes.wide)));
             if (takesTurns) {
                 prefetch(first);
             }
             return stepReductions(builder, loop, sofar,
                                   widener.step(loop, first, widener.broadcast(builder.truth(true))));
         });
-        const ValueId done = builder.multiply(steps, builder.index(wideLanes));
+        const ValueId done = builder.multiply(steps, builder.index(lanes.wide));
         const ValueId rest = builder.subtract(count, done);
-        totals = masksTail ? runMaskedTail(builder.add(begin, done), rest, fold(totals, narrowLanes))
-                           : runScalarTail(builder.add(begin, done), rest, fold(totals, 1));
+        totals = lanes.masksTail ? runMaskedTail(builder.add(begin, done), rest, fold(totals, lanes.narrow))
+                                 : runScalarTail(builder.add(begin, done), rest, fold(totals, 1));
         return builder.combine(loop.reducers, Values(loop.operands.begin() + 1, loop.operands.end()), fold(totals, 1));
     }
 
@@ -187,7 +154,7 @@ private:
             }
             const int64_t bytes = bytesOf(function.elementOf(op.operands[0]));
             const ValueId offset = builder.add(inFirstIteration(op.operands[1]), first);
-            for (int64_t ahead = prefetchDistance; ahead < prefetchDistance + wideLanes * bytes; ahead += cacheLine) {
+            for (int64_t ahead = prefetchDistance; ahead < prefetchDistance + lanes.wide * bytes; ahead += cacheLine) {
                 builder.append({.code = Opcode::Prefetch,
                                 .operands = {op.operands[0], builder.add(offset, builder.index(ahead / bytes))}});
             }
@@ -195,16 +162,18 @@ private:
     }
 
     Values runMaskedTail(ValueId begin, ValueId count, const Values& totals) {
-        return carry(builder.groups(count, builder.index(narrowLanes)), totals, [&](ValueId step, const Values& sofar) {
-            Widener widener(builder, variation, narrowLanes);
-            const ValueId done = builder.multiply(step, builder.index(narrowLanes));
-            const ValueId active = widener.firstLanes(builder.subtract(count, done));
-            Values next = stepReductions(builder, loop, sofar, widener.step(loop, builder.add(begin, done), active));
-            for (size_t slot = 0; slot < next.size(); ++slot) {
-                next[slot] = builder.select(active, next[slot], sofar[slot]);
-            }
-            return next;
-        });
+        return carry(builder.groups(count, builder.index(lanes.narrow)), totals,
+                     [&](ValueId step, const Values& sofar) {
+                         Widener widener(builder, variation, lanes.narrow);
+                         const ValueId done = builder.multiply(step, builder.index(lanes.narrow));
+                         const ValueId active = widener.firstLanes(builder.subtract(count, done));
+                         Values next =
+                             stepReductions(builder, loop, sofar, widener.step(loop, builder.add(begin, done), active));
+                         for (size_t slot = 0; slot < next.size(); ++slot) {
+                             next[slot] = builder.select(active, next[slot], sofar[slot]);
+                         }
+                         return next;
+                     });
     }
 
     Values runScalarTail(ValueId begin, ValueId count, const Values& totals) {
@@ -223,9 +192,9 @@ private:
         return builder.loop(count, Order::Sequential, carried, body);
     }
 
-    /// Combines the halves of the accumulators until they have this many lanes.
-    Values fold(Values totals, int lanes) {
-        while (!totals.empty() && function.typeOf(totals[0]).lanes > lanes) {
+    /// Combines the halves of the accumulators until they have `wanted` lanes.
+    Values fold(Values totals, int wanted) {
+        while (!totals.empty() && function.typeOf(totals[0]).lanes > wanted) {
             const int half = function.typeOf(totals[0]).lanes / 2;
             const auto halves = [&](int first) {
                 Values parts;
@@ -246,9 +215,7 @@ private:
     const Op& loop;
     Variation variation;
     bool takesTurns;
-    int narrowLanes = 1;
-    int wideLanes = 1;
-    bool masksTail = true;
+    Lanes lanes;
 };
 
 /// The results that nothing reads, and that one operation writes.

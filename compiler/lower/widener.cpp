@@ -219,10 +219,13 @@ void Widener::addDivergentLoop(const Op& op) {
         return variation.isUniform(count) ? broadcast(builder.truth(true))
                                           : builder.less(broadcast(index), vectorOf(count));
     };
+    // The new loop's state is the carried values, then the results, and last the lanes that are still active.
     Values initial;
-    for (size_t slot = 0; slot < 2 * slots; ++slot) {
-        const ValueId value = op.operands[slot % slots + 1];
-        initial.push_back(slot < slots ? inFormOf(body.parameters[slot + 1], value) : vectorOf(value));
+    for (size_t slot = 0; slot < slots; ++slot) {
+        initial.push_back(inFormOf(body.parameters[slot + 1], op.operands[slot + 1]));
+    }
+    for (size_t slot = 0; slot < slots; ++slot) {
+        initial.push_back(vectorOf(op.operands[slot + 1]));
     }
     initial.push_back(builder.both(mask, hasIteration(builder.index(0))));
     const ValueId limit = variation.isUniform(count)
@@ -240,10 +243,11 @@ void Widener::addDivergentLoop(const Op& op) {
     builder.within(function[loop].body(), [&] {
         addRegion(op.body());
         Values next;
-        for (size_t slot = 0; slot < 2 * slots; ++slot) {
-            const ValueId yielded = body.yields[slot % slots];
-            next.push_back(slot < slots ? inFormOf(body.parameters[slot + 1], yielded)
-                                        : builder.select(mask, vectorOf(yielded), state[slot]));
+        for (size_t slot = 0; slot < slots; ++slot) {
+            next.push_back(inFormOf(body.parameters[slot + 1], body.yields[slot]));
+        }
+        for (size_t slot = 0; slot < slots; ++slot) {
+            next.push_back(builder.select(mask, vectorOf(body.yields[slot]), state[slots + slot]));
         }
         const ValueId staying = op.code == Opcode::While ? builder.both(mask, vectorOf(body.yields.back())) : mask;
         next.push_back(builder.both(staying, hasIteration(builder.add(index, builder.index(1)))));

@@ -38,8 +38,7 @@ private:
                 const bool local = function.definedBy(op.operands[0], Opcode::Allocate) != nullptr;
                 (local && !keepStores ? writers[op.operands[0]] : pendingOps).push_back(id);
             } else if (op.code == Opcode::Print || op.code == Opcode::Fence || op.code == Opcode::Enter ||
-                       op.status == Status::Assert || op.code == Opcode::Detach ||
-                       (op.code == Opcode::View && op.role == Role::Adopted)) {
+                       op.status == Status::Assert) {
                 pendingOps.push_back(id);
             }
             for (size_t slot = 0; isLoop(op.code) && slot < op.results.size(); ++slot) {
@@ -130,7 +129,8 @@ void sweep(Function& function, RegionId region, const Liveness& liveness) {
     std::erase_if(function[region].ops, [&](OpId op) { return !liveness.isLive(op); });
     for (const OpId id : function[region].ops) {
         Op& op = function[id];
-        for (ptrdiff_t slot = std::ssize(op.results) - 1; slot >= 0 && !op.regions.empty(); --slot) {
+        for (ptrdiff_t slot = std::ssize(op.results) - 1; slot >= 0 && (op.code == Opcode::If || isLoop(op.code));
+             --slot) {
             if (!liveness.isLive(op.results[slot])) {
                 removeResult(function, op, slot);
             }

@@ -48,32 +48,33 @@ private:
         return function[node.id].code == Opcode::Loop && function[node.id].order == Order::Independent;
     }
 
-    void fuseRegion(RegionId region, Facts exact, Facts loose) {
+    void fuseRegion(RegionId region, Facts wrappingFacts, Facts idealFacts) {
         std::vector<Node> nodes;
-        Facts exactSoFar = exact;
-        Facts looseSoFar = loose;
+        Facts wrappingSoFar = wrappingFacts;
+        Facts idealSoFar = idealFacts;
         for (const OpId id : function[region].ops) {
             Node node = nodeOf(id);
-            if (!isCandidate(node) || !fuseWithEarlier(nodes, node, exactSoFar, looseSoFar)) {
+            if (!isCandidate(node) || !fuseWithEarlier(nodes, node, wrappingSoFar, idealSoFar)) {
                 nodes.push_back(std::move(node));
             }
             // A check that depends on a loop keeps later loops from fusing with it, so these facts hold for any pair.
-            exactSoFar.pass(function[id]);
-            looseSoFar.pass(function[id]);
+            wrappingSoFar.pass(function[id]);
+            idealSoFar.pass(function[id]);
         }
         function[region].ops.clear();
         for (const Node& node : nodes) {
             const Op& op = function[node.id];
             function[region].ops.push_back(node.id);
             for (const RegionId nested : node.fused ? std::vector<RegionId>{} : op.regions) {
-                fuseRegion(nested, exact.inside(op, nested), loose.inside(op, nested));
+                fuseRegion(nested, wrappingFacts.inside(op, nested), idealFacts.inside(op, nested));
             }
-            exact.pass(op);
-            loose.pass(op);
+            wrappingFacts.pass(op);
+            idealFacts.pass(op);
         }
     }
 
-    bool fuseWithEarlier(std::vector<Node>& nodes, const Node& second, const Facts& exact, const Facts& loose) {
+    bool fuseWithEarlier(std::vector<Node>& nodes, const Node& second, const Facts& wrappingFacts,
+                         const Facts& idealFacts) {
         int tries = candidatesPerLoop;
         for (size_t position = nodes.size(); position-- > 0 && tries > 0;) {
             const Node& first = nodes[position];
@@ -84,11 +85,11 @@ private:
             const bool related = first.effects.conflictsWith(second.effects) ||
                                  analysis::intersect(first.effects.reads, second.effects.reads);
             if (!related || first.size + second.size > largestFusedBody ||
-                !exact.provesEqual(function[first.id].operands[0], function[second.id].operands[0])) {
+                !wrappingFacts.provesEqual(function[first.id].operands[0], function[second.id].operands[0])) {
                 continue;
             }
             const std::optional<std::vector<bool>> followers = followersOf(std::span(nodes).subspan(position), second);
-            if (followers && staysWithinIterations(first, second, loose)) {
+            if (followers && staysWithinIterations(first, second, idealFacts)) {
                 merge(first.id, second.id);
                 nodes[position] = nodeOf(first.id);
                 nodes[position].fused = true;

@@ -9,6 +9,7 @@ using analysis::Facts;
 
 namespace {
 
+/// Enough for a slice of an affine index. A limit keeps the search short.
 constexpr int plainDepth = 6;
 
 /// Moves what it can out of one loop or `Build`. Whatever could fail or fault is guarded by whether the loop runs.
@@ -81,7 +82,7 @@ private:
     [[nodiscard]] bool isPlain(ValueId value, int depth) const {
         const Op* op = function.definitionOf(value);
         return op == nullptr || op->code == Opcode::Size ||
-               (op->code <= Opcode::Multiply && depth > 0 && isPlain(op->operands[0], depth - 1) &&
+               (isPolynomial(op->code) && depth > 0 && isPlain(op->operands[0], depth - 1) &&
                 isPlain(op->operands[1], depth - 1));
     }
 
@@ -141,7 +142,7 @@ private:
         }
         const Op* op = function.definitionOf(value);
         ValueId stride;
-        if (op != nullptr && op->code <= Opcode::Multiply && function.elementOf(value) == Element::I64) {
+        if (op != nullptr && isPolynomial(op->code) && function.elementOf(value) == Element::I64) {
             const ValueId left = strideOf(op->operands[0]);
             const ValueId right = strideOf(op->operands[1]);
             if (left && right && op->code != Opcode::Multiply) {

@@ -94,6 +94,7 @@ void checkParfors(Function& function, Diagnostics& diagnostics) {
         return;
     }
     Function copy = function;
+    // The first round finds that bounds do not count from the end, and the second that they need no clamps.
     for (int round = 0; round < 2; ++round) {
         proveIdeally(copy);
         simplifyKeepingStores(copy);

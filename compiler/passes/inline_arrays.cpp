@@ -101,10 +101,11 @@ private:
     }
 
     [[nodiscard]] bool movesWith(ValueId value, ValueId index, int depth) const {
+        // Enough for a slice of a slice of an affine index. A limit keeps the search short.
         constexpr int deepest = 8;
         const Op* op = function.definitionOf(value);
         return value == index ||
-               (op != nullptr && op->code <= Opcode::Multiply && depth < deepest &&
+               (op != nullptr && isPolynomial(op->code) && depth < deepest &&
                 std::ranges::any_of(
                     op->operands, [&](ValueId operand) { return movesWith(operand, index, depth + 1); }));
     }
@@ -119,7 +120,7 @@ private:
 bool costsAtMost(const Function& function, const Op& build, int limit) {
     for (const OpId id : function[build.body()].ops) {
         const Op& op = function[id];
-        limit -= op.exact && op.code <= Opcode::Multiply ? 0 : infoOf(op.code).cost;
+        limit -= op.exact && isPolynomial(op.code) ? 0 : infoOf(op.code).cost;
         if (limit < 0 || !op.regions.empty()) {
             return false;
         }
@@ -140,6 +141,10 @@ bool inlineWhere(Function& function, bool alsoSingleUses) {
     rewrite(function, Function::body, [&](Builder& builder, OpId id) -> std::optional<Values> {
         const Op& op = function[id];
         if (op.code == Opcode::Build && pays(id)) {
+            // All copies of an element must round alike, or `max(t) - t` could be negative.
+            if (survey.usesOf(op.result()).count > 1) {
+                makeStrict(function, op.body());
+            }
             inlined.insert(op.result());
             return op.results;
         }

@@ -11,7 +11,8 @@ namespace {
 void markProduct(Function& function, const Op& loop, size_t slot) {
     ValueId& term = function[loop.body()].yields[slot];
     const Op* product = function.definedBy(term, Opcode::Multiply);
-    if (loop.reducers[slot] == Reducer::Add && product != nullptr && isFloat(function.elementOf(term))) {
+    if (loop.reducers[slot] == Reducer::Add && product != nullptr && !product->strict &&
+        isFloat(function.elementOf(term))) {
         Builder builder(function, loop.body(), product->span);
         const ValueId nothing = builder.identity(Reducer::Add, function.typeOf(term));
         term = builder.apply(Opcode::MultiplyAdd, {product->operands[0], product->operands[1], nothing});
@@ -33,7 +34,7 @@ void fuseMultiplyAdds(Function& function) {
         for (const size_t side : {1U, 0U}) {
             // A product with another use must round alike in both, or a * b - a * b would not be 0.
             const Op* product = function.definedBy(op.operands[side], Opcode::Multiply);
-            if (product == nullptr || uses[op.operands[side].index] > 1) {
+            if (product == nullptr || product->strict || uses[op.operands[side].index] > 1) {
                 continue;
             }
             Values operands = {product->operands[0], product->operands[1], op.operands[1 - side]};

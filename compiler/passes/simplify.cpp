@@ -100,7 +100,7 @@ private:
             const Type type = function.typeOf(op.result());
             simpler = share(op.code == Opcode::Load ? keyOfLoad(op)
                                                     : Key{op.code, op.operands, type.element, type.lanes,
-                                                          op.exact ? -1 : op.number, op.text},
+                                                          op.exact || op.strict ? -1 : op.number, op.text},
                             op.result());
         }
         if (simpler) {

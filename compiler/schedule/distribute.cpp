@@ -42,8 +42,9 @@ void parallel(Builder& builder, ValueId count, llvm::function_ref<void(ValueId, 
 class Distributor {
 public:
     Distributor(Builder& builder, OpId id, const FlatNest& nest, std::vector<Scatter> scatters)
-        : function(builder.function), builder(builder), loop(function[id]), nest(nest), scatters(std::move(scatters)),
-          total(nest.count(builder)), iterationWork(analysis::estimateIteration(builder, id, nest.innermost())) {}
+        : function(builder.function), builder(builder), id(id), loop(function[id]), nest(nest),
+          scatters(std::move(scatters)), total(nest.count(builder)),
+          iterationWork(analysis::estimateIteration(builder, id, nest.innermost())) {}
 
     Values run() {
         if (!loop.results.empty() || !scatters.empty()) {
@@ -90,6 +91,20 @@ private:
         const ValueId grain =
             grainOfAtLeast(builder.max(builder.groups(total, builder.index(mostChunks)), leastForScatters()));
         const ValueId chunks = builder.groups(total, grain);
+        if (scatters.empty()) {
+            return runChunks(chunks, grain);
+        }
+        // A short loop must not pay for a copy of a large array.
+        const auto inPlace = [&] {
+            Mapping mapping;
+            clone(builder, id, mapping);
+            return mapping(loop.results);
+        };
+        return builder.branch(
+            builder.less(builder.index(1), chunks), [&] { return runChunks(chunks, grain); }, inPlace);
+    }
+
+    Values runChunks(ValueId chunks, ValueId grain) {
         Values partials;
         Values identities;
         for (size_t slot = 0; slot < loop.results.size(); ++slot) {
@@ -179,6 +194,7 @@ private:
 
     Function& function;
     Builder& builder;
+    OpId id;
     const Op& loop;
     const FlatNest& nest;
     std::vector<Scatter> scatters;

@@ -1,0 +1,52 @@
+#include "lower/lanes.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace arrayc::lower {
+
+using namespace ir;
+using analysis::Variation;
+
+namespace {
+
+// A step of the main loop takes several registers' worth of lanes, which gives the core independent chains of
+// instructions. On Zen 3, Black-Scholes takes 7.0, 5.2 and 4.5 ms with one, two and four. A short body overlaps with
+// its next step anyway, and was a fifth slower with four. The upper limits keep the code within the instruction cache.
+constexpr int leastBodyOfFour = 24;
+constexpr int largestBodyOfFour = 400;
+constexpr int largestBodyOfTwo = 1000;
+
+} // namespace
+
+Lanes chooseLanes(const Function& function, OpId id, const Variation& variation, Target target) {
+    const Op& loop = function[id];
+    Lanes lanes;
+    int widest = 1;
+    int size = 0;
+    walk(function, loop.body(), [&](OpId nested) {
+        const Op& op = function[nested];
+        const bool accesses = op.code == Opcode::Read || op.code == Opcode::Write;
+        if (accesses && !variation.isUniform(op.operands[1])) {
+            widest = std::max(widest, bytesOf(function.elementOf(op.operands[0])));
+            lanes.masksTail = lanes.masksTail && target.masksAccesses(bytesOf(function.elementOf(op.operands[0])));
+        }
+        if (!op.results.empty() && variation[op.result()] == Variation::Kind::Varying) {
+            widest = std::max(widest, bytesOf(function.elementOf(op.result())));
+            ++size;
+        }
+    });
+    for (const ValueId result : loop.results) {
+        widest = std::max(widest, bytesOf(function.elementOf(result)));
+    }
+    lanes.masksTail = lanes.masksTail && target.masksAccesses(8);
+    lanes.narrow = target.vectorBytes() / widest;
+    const bool hasChains = size >= leastBodyOfFour || !loop.results.empty() ||
+                           contains(function, id, [&](const Op& op) { return isLoop(op.code) && &op != &loop; });
+    const int registers = hasChains && widest > 1 && size <= largestBodyOfFour ? 4 : size <= largestBodyOfTwo ? 2 : 1;
+    const uint64_t fitting = std::bit_floor<uint64_t>(function.integerOf(loop.operands[0]).value_or(INT64_MAX));
+    lanes.wide = static_cast<int>(std::clamp<uint64_t>(fitting, lanes.narrow, uint64_t{1} * lanes.narrow * registers));
+    return lanes;
+}
+
+} // namespace arrayc::lower

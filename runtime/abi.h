@@ -34,10 +34,16 @@ using arrayc_rt_task = int (*)(void* context, int64_t begin, int64_t end);
 /// one failing call is returned, and its message becomes the caller's last error.
 int arrayc_rt_parallel_for(arrayc_rt_task task, void* context, int64_t count);
 
+/// Sorts each of `rows` rows in place, stably and with NaN last, and returns a status. `kind` is 'b', 'i', 'u' or 'f',
+/// and `bytes` the size of an element.
+int arrayc_rt_sort(int kind, int bytes, void* data, int64_t rows, int64_t length);
+/// The same for elements in the low bytes of each word, which are replaced by where in their rows they were.
+int arrayc_rt_argsort(int kind, int bytes, uint64_t* data, int64_t rows, int64_t length);
+
 /// `print` is a call for each item and then `arrayc_rt_print_end`. Items are separated by a space, and lines from
 /// different threads do not mix.
 void arrayc_rt_print_text(const char* text);
-/// `kind` is 'b', 'i', 'u' or 'f', and `bytes` the size of an element. A scalar has rank 0. `data` is row-major.
+/// `kind` may also be 'c'. A scalar has rank 0. `data` is row-major.
 void arrayc_rt_print_values(int kind, int bytes, int rank, const int64_t* shape, const void* data);
 void arrayc_rt_print_end();
 }

@@ -18,7 +18,7 @@ namespace {
 constexpr int64_t mostElementsShown = 1000;
 constexpr int64_t edgeItems = 3;
 
-using ElementText = std::array<char, 32>;
+using ElementText = std::array<char, 64>;
 
 /// The line that a thread is putting together. It is written at once, so that lines do not mix.
 class Line {
@@ -80,6 +80,14 @@ ElementText formatFloat(double value, bool isSingle) {
 }
 
 ElementText formatElement(int kind, int bytes, const char* address) {
+    if (kind == 'c') {
+        const ElementText real = formatElement('f', bytes / 2, address);
+        const ElementText imaginary = formatElement('f', bytes / 2, address + bytes / 2);
+        ElementText text{};
+        snprintf(text.data(), text.size(), "%.30s%s%.30sj", real.data(), imaginary[0] == '-' ? "" : "+",
+                 imaginary.data());
+        return text;
+    }
     if (kind == 'f') {
         return bytes == sizeof(float) ? formatFloat(read<float>(address), true)
                                       : formatFloat(read<double>(address), false);

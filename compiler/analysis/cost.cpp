@@ -18,6 +18,22 @@ double tripsOf(const Function& function, const Op& op, ValueId count) {
     return op.code == Opcode::While ? std::min<double>(trips, assumedTrips) : trips;
 }
 
+/// The count of a loop, if it is known; for a chunk, whose count is the lesser of two, the one that is.
+ValueId tripsBefore(Builder& builder, const Op& loop, const ValueSet& unknown) {
+    const ValueId count = loop.operands[0];
+    if (!unknown.contains(count)) {
+        return loop.code == Opcode::Loop ? count : builder.index(assumedTrips);
+    }
+    if (const Op* lesser = builder.function.definedBy(count, Opcode::Min)) {
+        for (const ValueId bound : lesser->operands) {
+            if (!unknown.contains(bound)) {
+                return builder.max(bound, builder.index(0));
+            }
+        }
+    }
+    return builder.index(assumedTrips);
+}
+
 ValueId estimate(Builder& builder, RegionId region, const ValueSet& unknown) {
     const Function& function = builder.function;
     int64_t fixed = 1;
@@ -28,8 +44,7 @@ ValueId estimate(Builder& builder, RegionId region, const ValueSet& unknown) {
         for (const RegionId nested : op.regions) {
             ValueId work = estimate(builder, nested, unknown);
             if (isLoop(op.code)) {
-                const bool known = op.code == Opcode::Loop && !unknown.contains(op.operands[0]);
-                const ValueId trips = known ? op.operands[0] : builder.index(assumedTrips);
+                const ValueId trips = tripsBefore(builder, op, unknown);
                 work = builder.min(builder.product(std::array{work, trips}), builder.index(largestEstimate));
             }
             total = builder.add(total, work);

@@ -48,7 +48,7 @@ bool touchesArray(const Function& function, const Op& op) {
 
 bool changesArray(const Op& op) {
     return op.code == Opcode::Store || op.code == Opcode::Accumulate || op.code == Opcode::Write ||
-           op.code == Opcode::Detach || op.code == Opcode::Free;
+           op.code == Opcode::Detach || op.code == Opcode::Free || sorts(op.code);
 }
 
 bool intersect(const ValueSet& left, const ValueSet& right) {

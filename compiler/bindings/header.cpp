@@ -43,9 +43,33 @@ int arrayc_get_threads(void);
 #endif
 )";
 
+/// The two languages lay these out alike.
+constexpr std::string_view complexDeclarations = R"(
+#ifndef ARRAYC_COMPLEX_DECLARED
+#define ARRAYC_COMPLEX_DECLARED
+#ifdef __cplusplus
+extern "C++" {
+#include <complex>
+}
+typedef std::complex<float> arrayc_c64;
+typedef std::complex<double> arrayc_c128;
+#else
+typedef float _Complex arrayc_c64;
+typedef double _Complex arrayc_c128;
+#endif
+#endif
+)";
+
+bool isReadOnly(const ir::Slot& slot) {
+    return slot.role == Role::Input || slot.role == Role::Strides;
+}
+
 std::string cTypeOf(ir::Element element) {
     if (ir::isInteger(element)) {
         return fmt::format("{}int{}_t", ir::isSigned(element) ? "" : "u", 8 * ir::bytesOf(element));
+    }
+    if (ir::isComplex(element)) {
+        return fmt::format("arrayc_{}", ir::nameOf(element));
     }
     if (ir::isFloat(element)) {
         return element == ir::Element::F32 ? "float" : "double";
@@ -125,9 +149,13 @@ std::vector<std::string> shapeTable(std::span<const ir::Slot> slots, std::span<c
         if (slot.role == Role::Size || slot.role == Role::Scalar) {
             continue;
         }
-        const std::string_view direction = slot.role == Role::Input ? "in" : slot.role == Role::Inout ? "inout" : "out";
+        const std::string_view direction = isReadOnly(slot) ? "in" : slot.role == Role::Inout ? "inout" : "out";
         const std::string shape = slot.dimensions.empty() ? "" : fmt::format("[{}]", fmt::join(slot.dimensions, ", "));
-        rows.push_back(fmt::format("  {:{}}  {:5}  {}{}", names[index], width, direction, nameOf(slot.element), shape));
+        const std::string remark = slot.role == Role::Strides  ? "in elements"
+                                   : slot.role == Role::Length ? "how many rows were written"
+                                                               : fmt::format("{}", fmt::join(slot.attributes, " "));
+        rows.push_back(fmt::format("  {:{}}  {:5}  {}{}  {}", names[index], width, direction, nameOf(slot.element),
+                                   shape, remark));
     }
     return rows;
 }
@@ -154,8 +182,7 @@ std::string documentation(const ir::Signature& signature, std::span<const std::s
 
 std::string parameter(const ir::Slot& slot, std::string_view name) {
     const bool byValue = slot.role == Role::Size || slot.role == Role::Scalar;
-    return fmt::format("{}{} {}{}", slot.role == Role::Input ? "const " : "", cTypeOf(slot.element), byValue ? "" : "*",
-                       name);
+    return fmt::format("{}{} {}{}", isReadOnly(slot) ? "const " : "", cTypeOf(slot.element), byValue ? "" : "*", name);
 }
 
 std::string prototype(const ir::Signature& signature, std::span<const std::string> names) {
@@ -173,7 +200,10 @@ std::string prototype(const ir::Signature& signature, std::span<const std::strin
 } // namespace
 
 std::string cHeader(std::span<const ir::Signature> exports) {
-    std::string declarations;
+    const bool hasComplex = std::ranges::any_of(exports, [](const ir::Signature& signature) {
+        return std::ranges::any_of(signature.slots, ir::isComplex, &ir::Slot::element);
+    });
+    std::string declarations(hasComplex ? complexDeclarations : "");
     for (const ir::Signature& signature : exports) {
         const std::vector<std::string> names = parameterNames(signature.slots);
         declarations += "\n" + documentation(signature, names) + prototype(signature, names);
@@ -193,7 +223,7 @@ extern "C" {{
 #endif
 
 {2}
-/* Arrays are dense and row-major, and results go to memory that the caller owns. */
+/* Arrays are dense and row-major unless marked, and results go to memory that the caller owns. */
 {3}
 #ifdef __cplusplus
 }}

@@ -5,6 +5,8 @@
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Support/Regex.h>
 
+#include <map>
+
 namespace arrayc::bindings {
 namespace {
 
@@ -128,7 +130,13 @@ bool isTaken(std::string_view name) {
 }
 
 void checkExportNames(std::span<const ir::Signature> exports, Diagnostics& diagnostics) {
+    std::map<std::string_view, Span> seen;
     for (const ir::Signature& signature : exports) {
+        if (const auto [first, isNew] = seen.try_emplace(signature.name, signature.span);
+            !isNew && first->second != signature.span) {
+            diagnostics.error(signature.span, fmt::format("two exports have the C name '{}'", signature.name))
+                .note("the other is here", first->second);
+        }
         if (const std::string_view owner = ownerOf(signature.name); !owner.empty()) {
             diagnostics
                 .error(signature.span, fmt::format("cannot export '{}': {} has taken that name", signature.name, owner))

@@ -9,34 +9,18 @@ namespace {
 
 using ir::Opcode;
 
-TypeValue typeArgument(Context& context, const Arguments& arguments, size_t count) {
-    arguments.expect(context, count, count);
-    const auto* type = arguments.positional[0].value.as<TypeValue>();
-    if (type == nullptr) {
-        context.failAt(arguments.positional[0].span,
-                       fmt::format("'{}' takes a type with a shape, not {}", arguments.callee,
-                                   context.describe(arguments.positional[0].value)),
-                       fmt::format("write it as in {}(f64[n, m]{})", arguments.callee, count > 1 ? ", value" : ""));
-    }
-    return *type;
-}
-
-ValueId integerArgument(Context& context, const Arguments& arguments, size_t position) {
-    const At at(context, arguments.positional[position].span);
-    return expectInteger(context, arguments.positional[position].value,
-                         fmt::format("this argument of '{}'", arguments.callee));
-}
-
 BuiltinFunction filledWith(double number) {
     return [number](Context& context, const Arguments& arguments) {
-        const TypeValue type = typeArgument(context, arguments, 1);
+        arguments.expect(context, 1, 1);
+        const TypeValue type = arguments.type(context);
         return tabulate(context, type.shape, false,
                         [&](const Values&) { return context.builder.number(ir::Type::scalar(type.element), number); });
     };
 }
 
 Value full(Context& context, const Arguments& arguments) {
-    const TypeValue type = typeArgument(context, arguments, 2);
+    arguments.expect(context, 2, 2);
+    const TypeValue type = arguments.type(context);
     const At at(context, arguments.positional[1].span);
     const Tensor value = convertImplicitly(context, arguments.tensor(context, 1), type.element, "the elements");
     if (value.rank() == 0) {
@@ -48,7 +32,8 @@ Value full(Context& context, const Arguments& arguments) {
 }
 
 Value eye(Context& context, const Arguments& arguments) {
-    const TypeValue type = typeArgument(context, arguments, 1);
+    arguments.expect(context, 1, 1);
+    const TypeValue type = arguments.type(context);
     if (type.shape.size() != 2) {
         context.fail("'eye' makes a matrix", "write it as in eye(f64[n, n])");
     }
@@ -61,9 +46,8 @@ Value arange(Context& context, const Arguments& arguments) {
     arguments.expect(context, 1, 2);
     ir::Builder& builder = context.builder;
     const size_t last = arguments.positional.size() - 1;
-    const ValueId low = last == 1 ? integerArgument(context, arguments, 0) : builder.index(0);
-    const ValueId count =
-        builder.apply(Opcode::RangeCount, {low, integerArgument(context, arguments, last), builder.index(1)});
+    const ValueId low = last == 1 ? arguments.integer(context, 0) : builder.index(0);
+    const ValueId count = builder.apply(Opcode::RangeCount, {low, arguments.integer(context, last), builder.index(1)});
     return tabulate(context, {count}, false,
                     [&](const Values& indices) { return builder.exactly(Opcode::Add, low, indices[0]); });
 }
@@ -77,7 +61,8 @@ Value linspace(Context& context, const Arguments& arguments) {
         context.fail("the ends of 'linspace' must be scalars");
     }
     const Kind kind = unify(context, ends);
-    const ValueId count = context.extentFrom(integerArgument(context, arguments, 2));
+    requireReal(context, ends[0], "linspace");
+    const ValueId count = context.extentFrom(arguments.integer(context, 2));
     const ValueId intervals = builder.max(builder.subtract(count, builder.index(1)), builder.index(1));
     const ValueId low = builder.convert(ends[0].value, Element::F64);
     const ValueId span = builder.subtract(builder.convert(ends[1].value, Element::F64), low);
@@ -213,7 +198,7 @@ Tensor matrixProduct(Context& context, const Tensor& left, const Tensor& right) 
         shape.push_back(b.back());
     }
     ir::Builder& builder = context.builder;
-    return tabulate(context, shape, kind.weak && ir::isFloat(kind.element), [&](const Values& indices) {
+    return tabulate(context, shape, kind.weak && ir::isInexact(kind.element), [&](const Values& indices) {
         Nest nest(context);
         const ValueId inner = nest.addLoop(a.back());
         const auto at = [&](const Tensor& side, ValueId row, ValueId column) {

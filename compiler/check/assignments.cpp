@@ -19,6 +19,12 @@ std::optional<Reducer> reducerOf(BinaryOperator op) {
     return reducers.contains(op) ? std::optional(reducers.at(op)) : std::nullopt;
 }
 
+/// What the reducer of an update combines with the target.
+Tensor termOf(Context& context, BinaryOperator op, const Tensor& operand, Kind kind) {
+    const Tensor term = cast(context, operand, kind);
+    return op == BinaryOperator::Subtract ? applyUnary(context, ast::UnaryOperator::Negate, term) : term;
+}
+
 std::string withoutSpaces(std::string_view text) {
     std::string squeezed(text);
     std::erase_if(squeezed, [](char character) { return std::isspace(static_cast<unsigned char>(character)) != 0; });
@@ -124,7 +130,8 @@ void Evaluator::assign(const Value& target, const Value& value, std::string_view
         }
         return;
     }
-    const auto* place = target.as<Tensor>();
+    const auto* selection = target.as<Selection>();
+    const auto* place = selection != nullptr ? &selection->base : target.as<Tensor>();
     if (place == nullptr || !place->variable) {
         context.fail(fmt::format("this part of '{}' cannot be assigned to", name));
     }
@@ -135,7 +142,12 @@ void Evaluator::assign(const Value& target, const Value& value, std::string_view
                      fmt::format("to keep the fraction, declare it as in var {}: {} = 0; to drop it, write i64(...)",
                                  name, ir::nameOf(source.element())));
     }
-    write(context, *place, convertImplicitly(context, source, place->element(), fmt::format("'{}'", name)));
+    const Tensor converted = convertImplicitly(context, source, place->element(), fmt::format("'{}'", name));
+    if (selection != nullptr) {
+        write(context, *selection, converted);
+    } else {
+        write(context, *place, converted);
+    }
 }
 
 void Evaluator::runAssign(const ast::Assign& node) {
@@ -173,7 +185,14 @@ ir::ValueSet Evaluator::writtenSince(size_t position) const {
 // An update with an operator that reductions can have becomes an `Accumulate`, which does not count as a read.
 void Evaluator::runUpdate(const ast::Assign& node, BinaryOperator op) {
     const ast::ExprId target = node.targets.front();
-    const Tensor place = expectTensor(context, locateTarget(target), "what is updated");
+    const Value located = locateTarget(target);
+    if (const auto* selection = located.as<Selection>();
+        selection != nullptr && selection->base.variable && op != BinaryOperator::MatrixMultiply) {
+        updateSelection(node, op, *selection);
+        return;
+    }
+    const Tensor place =
+        expectTensor(context, located.as<Selection>() != nullptr ? read(context, located) : located, "what is updated");
     const At onTarget(context, file()[target].span);
     const Tensor before = read(context, place);
     const size_t start = context.function[context.builder.region].ops.size();
@@ -188,12 +207,35 @@ void Evaluator::runUpdate(const ast::Assign& node, BinaryOperator op) {
         assign(place, result, *rootName(target));
         return;
     }
-    operand = cast(context, operand, place.kind);
-    if (op == BinaryOperator::Subtract) {
-        operand = applyUnary(context, ast::UnaryOperator::Negate, operand);
-    }
+    operand = termOf(context, op, operand, place.kind);
     const At onStore(context, file()[target].span);
     write(context, place, operand, *reducer);
+}
+
+void Evaluator::updateSelection(const ast::Assign& node, BinaryOperator op, const Selection& place) {
+    const ast::ExprId target = node.targets.front();
+    const Kind kind = place.base.kind;
+    Tensor operand = evaluateTensor(node.value, "an operand");
+    const At at(context, node.operatorSpan, {file()[target].span, file()[node.value].span});
+    operand = operand.exact && operand.rank() > 0 ? convertImplicitly(context, operand, kind.element, "this update")
+                                                  : operand;
+    const auto combine = [&](ValueId old, ValueId element) {
+        const Tensor result =
+            applyBinary(context, op, scalar(kind, old), operand.rank() == 0 ? operand : scalar(operand.kind, element));
+        return convertImplicitly(context, result, kind.element, fmt::format("'{}'", *rootName(target))).value;
+    };
+    const std::optional<Reducer> reducer = reducerOf(op);
+    if (!reducer) {
+        update(context, place, operand, combine);
+        return;
+    }
+    // This only reports wrong types.
+    const auto zeroOf = [&](Element element) { return context.builder.number(ir::Type::scalar(element), 0); };
+    context.builder.within(context.function.addRegion(),
+                           [&] { combine(zeroOf(kind.element), zeroOf(operand.element())); });
+    const Tensor term = termOf(context, op, operand, kind);
+    const At onStore(context, file()[target].span);
+    write(context, place, term, *reducer);
 }
 
 /// Runs `v = min(v, e)` or `v = max(v, e)` as an `Accumulate`. Gives false, having done nothing, for anything else.

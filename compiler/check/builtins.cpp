@@ -1,5 +1,7 @@
 #include "check/builtins.h"
 
+#include "check/window.h"
+
 #include <fmt/ranges.h>
 
 namespace arrayc::check {
@@ -38,13 +40,12 @@ BuiltinTable makeTable() {
     addElementwiseBuiltins(table);
     addReductionBuiltins(table);
     addArrayBuiltins(table);
-    for (const char* name :
-         {"real", "imag", "conj", "angle", "complex", "map", "reduce", "scan", "reshape", "concat", "stack", "roll",
-          "pad", "sort", "argsort", "searchsorted", "nonzero", "uniform", "normal"}) {
-        table[name] = [](Context& context, const Arguments& arguments) -> Value {
-            context.refuse(fmt::format("'{}'", arguments.callee));
-        };
-    }
+    addShapeBuiltins(table);
+    addFoldBuiltins(table);
+    addOrderBuiltins(table);
+    addRandomBuiltins(table);
+    // It extends some of the others.
+    addComplexBuiltins(table);
     return table;
 }
 
@@ -88,6 +89,65 @@ std::vector<Tensor> Arguments::tensors(Context& context) const {
 const Arguments::Item* Arguments::option(const std::string& name) const {
     const auto found = named.find(name);
     return found == named.end() ? nullptr : &found->second;
+}
+
+TypeValue Arguments::type(Context& context) const {
+    const auto* given = positional[0].value.as<TypeValue>();
+    if (given == nullptr) {
+        context.failAt(
+            positional[0].span,
+            fmt::format("'{}' takes a type with a shape, not {}", callee, context.describe(positional[0].value)),
+            fmt::format("write it as in {}(f64[n, m]{})", callee, positional.size() > 1 ? ", ..." : ""));
+    }
+    return *given;
+}
+
+ValueId Arguments::integer(Context& context, size_t position) const {
+    const At at(context, positional[position].span);
+    return expectInteger(context, positional[position].value, fmt::format("this argument of '{}'", callee));
+}
+
+size_t Arguments::axis(Context& context, size_t rank) const {
+    if (rank == 0) {
+        context.fail(fmt::format("'{}' needs an array, not a scalar", callee));
+    }
+    const Item* given = option("axis");
+    if (given == nullptr) {
+        return 0;
+    }
+    const At at(context, given->span);
+    return resolveAxis(context, expectConstant(context, given->value, "the axis"), rank);
+}
+
+std::vector<bool> Arguments::axes(Context& context, size_t rank) const {
+    const Item* given = option("axis");
+    std::vector<bool> chosen(rank, given == nullptr);
+    if (given == nullptr) {
+        return chosen;
+    }
+    const At at(context, given->span);
+    for (const Value& each : given->value.as<Tuple>() != nullptr ? *given->value.as<Tuple>() : Tuple(1, given->value)) {
+        const size_t position = resolveAxis(context, expectConstant(context, each, "an axis"), rank);
+        if (chosen[position]) {
+            context.fail(fmt::format("axis {} is given twice", position));
+        }
+        chosen[position] = true;
+    }
+    return chosen;
+}
+
+size_t Arguments::choice(Context& context, const std::string& name,
+                         std::initializer_list<std::string_view> choices) const {
+    const Item* given = option(name);
+    if (given == nullptr) {
+        return 0;
+    }
+    const auto* text = given->value.as<std::string>();
+    const auto* found = text != nullptr ? std::ranges::find(choices, *text) : choices.end();
+    if (found == choices.end()) {
+        context.failAt(given->span, fmt::format(R"('{}' must be one of "{}")", name, fmt::join(choices, R"(", ")")));
+    }
+    return found - choices.begin();
 }
 
 const BuiltinTable& builtins() {

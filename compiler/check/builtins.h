@@ -34,7 +34,17 @@ struct Arguments {
                 std::initializer_list<std::string_view> options = {}) const;
     [[nodiscard]] Tensor tensor(Context& context, size_t position) const;
     [[nodiscard]] std::vector<Tensor> tensors(Context& context) const;
+    /// The first argument.
+    [[nodiscard]] TypeValue type(Context& context) const;
+    [[nodiscard]] ValueId integer(Context& context, size_t position) const;
     [[nodiscard]] const Item* option(const std::string& name) const;
+    /// The one axis of `axis=`, or 0.
+    [[nodiscard]] size_t axis(Context& context, size_t rank) const;
+    /// For each axis, whether `axis=` names it, alone or in a tuple. Without the option, all are chosen.
+    [[nodiscard]] std::vector<bool> axes(Context& context, size_t rank) const;
+    /// The position among `choices` of a string option, or 0.
+    [[nodiscard]] size_t choice(Context& context, const std::string& name,
+                                std::initializer_list<std::string_view> choices) const;
 };
 
 using BuiltinFunction = std::function<Value(Context&, const Arguments&)>;
@@ -47,6 +57,11 @@ bool isPreludeOnly(std::string_view name);
 void addElementwiseBuiltins(BuiltinTable& table);
 void addReductionBuiltins(BuiltinTable& table);
 void addArrayBuiltins(BuiltinTable& table);
+void addComplexBuiltins(BuiltinTable& table);
+void addFoldBuiltins(BuiltinTable& table);
+void addOrderBuiltins(BuiltinTable& table);
+void addRandomBuiltins(BuiltinTable& table);
+void addShapeBuiltins(BuiltinTable& table);
 
 /// `min(a, b, ...)` or `max(a, b, ...)`.
 Tensor elementwiseExtreme(Context& context, bool largest, std::vector<Tensor> operands);

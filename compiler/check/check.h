@@ -1,14 +1,14 @@
 #pragma once
 
+#include "check/program.h"
 #include "ir/function.h"
 #include "support/diagnostics.h"
-#include "syntax/ast.h"
 
 namespace arrayc::check {
 
 /// Checks names, types and shapes, and gives the array IR of each export, with every call inlined, and of the math
 /// functions that those use. The IR means nothing if an error was reported. Whether the iterations of each `parfor`
 /// are independent is left to `passes::checkParfors`.
-ir::Module check(const ast::File& file, Sources& sources, Diagnostics& diagnostics);
+ir::Module check(const Program& program, Sources& sources, Diagnostics& diagnostics);
 
 } // namespace arrayc::check

@@ -12,13 +12,14 @@ using analysis::Wide;
 
 namespace {
 
-constexpr size_t callSitesShown = 4;
+constexpr size_t callSitesShown = 8;
 
 } // namespace
 
-Context::Context(ir::Function& function, const Sources& sources, Diagnostics& diagnostics)
-    : function(function), builder(function, ir::Function::body), sources(sources), diagnostics(diagnostics),
-      wrapping(function, analysis::Arithmetic::Wrapping), ideal(function, analysis::Arithmetic::Ideal) {}
+Context::Context(ir::Function& function, Prelude& prelude, const Sources& sources, Diagnostics& diagnostics)
+    : function(function), builder(function, ir::Function::body), prelude(prelude), sources(sources),
+      diagnostics(diagnostics), wrapping(function, analysis::Arithmetic::Wrapping),
+      ideal(function, analysis::Arithmetic::Ideal) {}
 
 Diagnostic& Context::report(Span span, std::string text) {
     Diagnostic& error = diagnostics.error(span, std::move(text));
@@ -27,8 +28,15 @@ Diagnostic& Context::report(Span span, std::string text) {
             error.underline(operand);
         }
     }
-    for (const Span site : callSites | std::views::reverse | std::views::take(callSitesShown)) {
-        error.note("in this call", site);
+    for (size_t depth = callSites.size(); depth-- > 0;) {
+        if (depth == 0 || callSites.size() - depth < callSitesShown) {
+            error.note("in this call", callSites[depth]);
+        } else if (depth == 1) {
+            error.note(fmt::format("inside {} more calls", callSites.size() - callSitesShown));
+        }
+    }
+    if (!instance.empty()) {
+        error.note("where " + instance);
     }
     return error;
 }
@@ -43,10 +51,6 @@ void Context::failAt(Span span, std::string text, std::string help) {
 
 void Context::fail(std::string text, std::string help) {
     failAt(builder.span, std::move(text), std::move(help));
-}
-
-void Context::refuse(std::string_view feature) {
-    fail(fmt::format("this version of arrayc does not support {}", feature));
 }
 
 void Context::check(ValueId condition, ir::Status status, std::string_view message, const Values& numbers) {
@@ -66,6 +70,11 @@ std::string Context::escape(std::string_view text) {
 
 ValueId Context::extentFrom(ValueId value) {
     return wrapping.rangeOf(wrapping.of(value)).low >= 0 ? value : builder.max(value, builder.index(0));
+}
+
+void Context::limitExtent(ValueId extent) {
+    check(builder.atMost(extent, builder.index(ir::maximumExtent)), ir::Status::Memory,
+          "there is no memory for an array with the extent %d", {extent});
 }
 
 bool Context::same(ValueId left, ValueId right) {

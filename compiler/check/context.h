@@ -1,26 +1,42 @@
 #pragma once
 
 #include "analysis/symbolic.h"
+#include "check/unit.h"
 #include "check/value.h"
 #include "support/diagnostics.h"
 
 #include <fmt/format.h>
 #include <llvm/Support/SaveAndRestore.h>
 
+#include <functional>
+
 namespace arrayc::check {
 
 /// Thrown after an error has been reported. The checker goes on with the next statement.
 struct Abandon {};
 
+/// Both have one shape.
+struct Filtered {
+    Tensor source;
+    Tensor mask;
+};
+
 /// The function that is being made, and the place in the source that the checker is at.
 class Context {
 public:
-    Context(ir::Function& function, const Sources& sources, Diagnostics& diagnostics);
+    Context(ir::Function& function, Prelude& prelude, const Sources& sources, Diagnostics& diagnostics);
 
     ir::Function& function;
     /// Its span is where errors and checks point.
     ir::Builder builder;
+    Prelude& prelude;
     const Sources& sources;
+    /// Specialises a call of a function value. The evaluator provides it.
+    std::function<Value(const Value&, const Tuple&)> call;
+    /// The arrays that are `source[mask]`, by their value. A reduction of one can skip the filter.
+    std::unordered_map<ValueId, Filtered> filtered;
+    /// The types that an export is being checked with, such as `T = f32`.
+    std::string instance;
     /// Underlined in an error.
     std::vector<Span> operands;
     /// The calls of functions that are being specialised, outermost first.
@@ -33,8 +49,6 @@ public:
     Diagnostic& report(Span span, std::string text);
     [[noreturn]] void fail(std::string text, std::string help = {});
     [[noreturn]] void failAt(Span span, std::string text, std::string help = {});
-    /// For a part of the language that the parser accepts and the compiler cannot translate.
-    [[noreturn]] void refuse(std::string_view feature);
 
     /// A run-time check. `message` may hold `%d` and `%u`; users' text goes through `escape` first.
     void check(ValueId condition, ir::Status status, std::string_view message, const Values& numbers = {});
@@ -42,6 +56,8 @@ public:
 
     /// `max(value, 0)`
     ValueId extentFrom(ValueId value);
+    /// Fails at run time unless the number is small enough to be an extent, so that sums of such cannot wrap.
+    void limitExtent(ValueId extent);
     /// Whether two extents are equal for certain.
     bool same(ValueId left, ValueId right);
     /// By how much two extents differ whenever neither is empty, if that is a constant other than 0.

@@ -8,12 +8,15 @@
 namespace arrayc::check {
 
 using ir::bytesOf;
+using ir::isComplex;
 using ir::isFloat;
 using ir::isInteger;
 using ir::isSigned;
 using ir::nameOf;
 
 namespace {
+
+constexpr const char* realPartHelp = "take real(z), imag(z) or abs(z)";
 
 bool fits(const Exact& number, Element element) {
     const unsigned bits = 8 * bytesOf(element);
@@ -41,7 +44,7 @@ std::string describeKind(Kind kind) {
     if (!kind.weak) {
         return std::string(nameOf(kind.element));
     }
-    return isFloat(kind.element) ? "a float" : "an integer";
+    return isComplex(kind.element) ? "a complex number" : isFloat(kind.element) ? "a float" : "an integer";
 }
 
 const Tensor& expectIntegerScalar(Context& context, const Value& value, std::string_view role) {
@@ -84,6 +87,11 @@ std::optional<Kind> promote(Kind left, Kind right) {
     if (left == right) {
         return left;
     }
+    if (isComplex(left.element) || isComplex(right.element)) {
+        const Kind part =
+            promote({partOf(left.element), left.weak}, {partOf(right.element), right.weak}).value_or(left);
+        return Kind{complexOf(part.element), part.weak};
+    }
     if (isFloat(left.element) && isFloat(right.element)) {
         return left.weak ? right : right.weak ? left : Kind{Element::F64};
     }
@@ -112,7 +120,8 @@ Kind commonKind(Context& context, std::span<const Tensor> operands) {
     for (const Tensor& operand : operands) {
         kinds.push_back(operand.kind);
     }
-    std::ranges::sort(kinds, {}, [](Kind kind) { return std::tuple(!isFloat(kind.element), kind.weak, kind.element); });
+    std::ranges::sort(kinds, {},
+                      [](Kind kind) { return std::tuple(!isInexact(kind.element), kind.weak, kind.element); });
     Kind common = kinds.front();
     for (const Kind kind : kinds) {
         const std::optional<Kind> promoted = promote(common, kind);
@@ -141,6 +150,13 @@ Tensor cast(Context& context, const Tensor& tensor, Kind kind) {
     if (tensor.kind == kind) {
         return tensor;
     }
+    if (isComplex(tensor.element()) && !isComplex(kind.element)) {
+        context.fail(fmt::format("cannot convert {} to {}", describeKind(tensor.kind), nameOf(kind.element)),
+                     realPartHelp);
+    }
+    if (tensor.exact && isComplex(kind.element)) {
+        return cast(context, cast(context, tensor, {partOf(kind.element)}), kind);
+    }
     if (tensor.exact) {
         Values elements;
         for (const Exact& number : *tensor.exact) {
@@ -155,7 +171,7 @@ Tensor cast(Context& context, const Tensor& tensor, Kind kind) {
         same.kind = kind;
         return same;
     }
-    if (std::optional<Values> elements = constantElements(context, tensor)) {
+    if (std::optional<Values> elements = isComplex(kind.element) ? std::nullopt : constantElements(context, tensor)) {
         for (ValueId& element : *elements) {
             element = context.builder.convert(element, kind.element);
         }
@@ -168,7 +184,9 @@ Tensor cast(Context& context, const Tensor& tensor, Kind kind) {
 Tensor convertImplicitly(Context& context, const Tensor& tensor, Element element, std::string_view role) {
     if (promote(tensor.kind, {element}) != Kind{element}) {
         context.fail(fmt::format("cannot convert {} to {} for {}", describeKind(tensor.kind), nameOf(element), role),
-                     fmt::format("this may lose information, so it needs a cast: {}(...)", nameOf(element)));
+                     isComplex(tensor.element()) && !isComplex(element)
+                         ? realPartHelp
+                         : fmt::format("this may lose information, so it needs a cast: {}(...)", nameOf(element)));
     }
     return cast(context, tensor, {element});
 }
@@ -177,8 +195,31 @@ Tensor atRunTime(Context& context, const Tensor& tensor) {
     return tensor.exact ? cast(context, tensor, {Element::I64}) : tensor;
 }
 
+void requireReal(Context& context, const Tensor& tensor, std::string_view what) {
+    if (isComplex(tensor.element())) {
+        context.fail(fmt::format("'{}' needs real numbers, not {}", what, context.describe(tensor)), realPartHelp);
+    }
+}
+
+Tensor asTruth(Context& context, const Tensor& tensor) {
+    if (!isComplex(tensor.element())) {
+        return cast(context, tensor, {Element::Bool});
+    }
+    ir::Builder& builder = context.builder;
+    return map(context, {tensor}, false, "test", [&](const Values& one) {
+        const auto [real, imaginary] = builder.parts(one[0]);
+        const ValueId first = builder.convert(real, Element::Bool);
+        return builder.either(first, builder.convert(imaginary, Element::Bool));
+    });
+}
+
+Tensor widened(Context& context, const Tensor& tensor) {
+    const bool keeps = isInexact(tensor.element()) || tensor.element() == Element::U64;
+    return keeps ? tensor : cast(context, tensor, {Element::I64});
+}
+
 Tensor asFloat(Context& context, const Tensor& tensor) {
-    return isFloat(tensor.element()) ? tensor : cast(context, tensor, {Element::F64, true});
+    return isInexact(tensor.element()) ? tensor : cast(context, tensor, {Element::F64, true});
 }
 
 Tensor conform(Context& context, const Tensor& tensor, const TypeValue& type, std::string_view role) {
@@ -191,11 +232,28 @@ Tensor conform(Context& context, const Tensor& tensor, const TypeValue& type, st
         context.fail(problem());
     }
     Tensor result = convertImplicitly(context, fillVacancies(context, tensor, type.shape), type.element, role);
-    for (size_t axis = 0; axis < result.rank(); ++axis) {
+    if (type.bounded) {
+        context.check(context.builder.atMost(result.axes[0].extent, type.shape[0]), ir::Status::Shape,
+                      fmt::format("{} has %d rows, and its bound is %d", role), {result.axes[0].extent, type.shape[0]});
+    }
+    for (size_t axis = type.bounded ? 1 : 0; axis < result.rank(); ++axis) {
         requireEqual(context, type.shape[axis], result.axes[axis].extent, axis, problem);
         result.axes[axis].extent = type.shape[axis];
     }
     return result;
+}
+
+Value withShapes(Value value, std::span<const TypeValue> types) {
+    if (auto* tuple = std::get_if<Tuple>(&value); tuple != nullptr && !types.empty()) {
+        for (size_t item = 0; item < tuple->size(); ++item) {
+            (*tuple)[item] = withShapes((*tuple)[item], types.subspan(item, 1));
+        }
+    } else if (auto* tensor = std::get_if<Tensor>(&value); tensor != nullptr && !types.empty()) {
+        for (size_t axis = types[0].bounded ? 1 : 0; axis < tensor->rank(); ++axis) {
+            tensor->axes[axis].extent = types[0].shape[axis];
+        }
+    }
+    return value;
 }
 
 ValueId expectInteger(Context& context, const Value& value, std::string_view role) {

@@ -22,11 +22,20 @@ Tensor cast(Context& context, const Tensor& tensor, Kind kind);
 Tensor convertImplicitly(Context& context, const Tensor& tensor, Element element, std::string_view role);
 /// A weak integer becomes an `i64`; anything else stays as it is.
 Tensor atRunTime(Context& context, const Tensor& tensor);
+/// Fails for complex numbers. `what` is the operator or the builtin.
+void requireReal(Context& context, const Tensor& tensor, std::string_view what);
+/// Whether each element is not zero.
+Tensor asTruth(Context& context, const Tensor& tensor);
+/// In the type in which sums and products are taken.
+Tensor widened(Context& context, const Tensor& tensor);
 /// The operand of a float function: an integer becomes a weak float.
 Tensor asFloat(Context& context, const Tensor& tensor);
 
 /// Converts implicitly, and requires exactly this shape.
 Tensor conform(Context& context, const Tensor& tensor, const TypeValue& type, std::string_view role);
+
+/// Gives the axes of a value that conforms to the types the extents by which those know them.
+Value withShapes(Value value, std::span<const TypeValue> types);
 
 /// An integer scalar, as an `i64` that wraps.
 ValueId expectInteger(Context& context, const Value& value, std::string_view role);

@@ -20,6 +20,9 @@ BuiltinFunction floatFunction(size_t arity, const ScalarFunction& element) {
     return [=](Context& context, const Arguments& arguments) {
         arguments.expect(context, arity, arity);
         std::vector<Tensor> operands = arguments.tensors(context);
+        for (const Tensor& operand : operands) {
+            requireReal(context, operand, arguments.callee);
+        }
         if (std::ranges::none_of(operands, [](const Tensor& operand) { return isFloat(operand.element()); })) {
             operands[0] = asFloat(context, operands[0]);
         }
@@ -36,7 +39,9 @@ BuiltinFunction mathFunction(const char* name, size_t arity) {
 
 Tensor onlyOperand(Context& context, const Arguments& arguments) {
     arguments.expect(context, 1, 1);
-    return arguments.tensor(context, 0);
+    const Tensor operand = arguments.tensor(context, 0);
+    requireReal(context, operand, arguments.callee);
+    return operand;
 }
 
 Tensor mapOne(Context& context, const Tensor& operand, const ScalarFunction& element) {
@@ -109,6 +114,7 @@ Value clip(Context& context, const Arguments& arguments) {
     arguments.expect(context, 3, 3);
     std::vector<Tensor> operands = arguments.tensors(context);
     unify(context, operands);
+    requireReal(context, operands[0], "clip");
     return elementwiseExtreme(context, false,
                               {elementwiseExtreme(context, true, {operands[0], operands[1]}), operands[2]});
 }
@@ -134,19 +140,20 @@ Value where(Context& context, const Arguments& arguments) {
     }
     const Kind kind = unify(context, arms);
     return map(context, {condition, atRunTime(context, arms[0]), atRunTime(context, arms[1])},
-               kind.weak && isFloat(kind.element), "choose between",
+               kind.weak && ir::isInexact(kind.element), "choose between",
                [&](const Values& three) { return context.builder.apply(Opcode::Select, three); });
 }
 
 Value bitcast(Context& context, const Arguments& arguments) {
     arguments.expect(context, 2, 2);
     const auto* type = arguments.positional[0].value.as<TypeValue>();
-    if (type == nullptr || !type->shape.empty() || type->element == Element::Bool) {
+    if (type == nullptr || !type->shape.empty() || type->element == Element::Bool || ir::isComplex(type->element)) {
         context.failAt(arguments.positional[0].span,
-                       "the first argument of 'bitcast' must be a numeric type, such as u32");
+                       "the first argument of 'bitcast' must be an integer or float type, such as u32");
     }
     const int bytes = ir::bytesOf(type->element);
     Tensor operand = arguments.tensor(context, 1);
+    requireReal(context, operand, "bitcast");
     if (operand.exact) {
         operand = cast(context, operand, {ir::integerOf(bytes, !fits(operand, ir::integerOf(bytes, false)))});
     } else if (operand.kind.weak && bytes == 4) {
@@ -164,6 +171,7 @@ Value bitcast(Context& context, const Arguments& arguments) {
 
 Tensor elementwiseExtreme(Context& context, bool largest, std::vector<Tensor> operands) {
     const Kind kind = unify(context, operands);
+    requireReal(context, operands[0], largest ? "max" : "min");
     if (operands[0].exact) {
         return mapExactly(context, operands, "compare", [&](std::span<const Exact> all) {
             return std::ranges::min(all, [&](const Exact& a, const Exact& b) { return largest ? a.sgt(b) : a.slt(b); });

@@ -1,51 +1,72 @@
 // The functions that the IR has: their C arguments, and the checks of those.
 
 #include "check/evaluator.h"
-#include "ir/memory.h"
 
 namespace arrayc::check {
 
 using ir::Opcode;
 using Role = ir::Slot::Role;
 
+namespace {
+
+struct Output {
+    Tensor array;
+    /// Where the number of rows goes, if the first extent is only a bound.
+    ValueId length;
+};
+
+/// The value conforms to the output's type.
+void deliver(Context& context, Tensor value, Output output) {
+    if (output.length) {
+        output.array.axes[0].extent = value.axes[0].extent;
+        context.builder.store(output.length, {}, value.axes[0].extent);
+    }
+    for (size_t axis = 0; axis < value.rank(); ++axis) {
+        value.axes[axis].extent = output.array.axes[axis].extent;
+    }
+    write(context, output.array, value);
+}
+
+} // namespace
+
 ValueId Evaluator::addSlot(Role role, const std::string& name, Element element, const ast::Type* type) {
     ir::Slot slot = {role, name, element};
     for (size_t axis = 0; type != nullptr && axis < type->dimensions.size(); ++axis) {
-        slot.dimensions.emplace_back(context.sources.text(file()[type->dimensions[axis].extent].span));
+        const auto& [length, extent] = type->dimensions[axis];
+        slot.dimensions.push_back(fmt::format(
+            "{}{}{}", length.text, length.text.empty() ? "" : " <= ", context.sources.text(file()[extent].span)));
     }
     context.function.signature.slots.push_back(std::move(slot));
     const bool byValue = role == Role::Size || role == Role::Scalar;
     return context.function.addParameter(ir::Function::body, ir::Type::scalar(byValue ? element : Element::Pointer));
 }
 
-Tensor Evaluator::viewArgument(Role role, const std::string& name, ValueId pointer, const ast::Type& type) {
-    ir::Builder& builder = context.builder;
-    const At at(context, type.span);
-    const auto [element, shape] = resolveType(type);
-    const std::string what = name.empty() ? "a result" : fmt::format("'{}'", name);
-    ir::Op view = {.code = Opcode::View, .operands = shape, .text = name.empty() ? "result" : name};
-    view.role = role == Role::Input ? ir::Role::Input : role == Role::Inout ? ir::Role::Inout : ir::Role::Output;
-    view.operands.push_back(pointer);
-    const ValueId array = builder.produce(std::move(view), ir::Type::array(element, shape.size()));
-
-    const ValueId bytes = bytesOfArray(builder, array);
-    ValueId addressable = builder.less(bytes, builder.index(INT64_MAX));
-    for (const ValueId extent : shape) {
-        addressable =
-            builder.both(addressable, builder.apply(Opcode::LessEqual, {extent, builder.index(ir::maximumExtent)}));
+/// It follows the parameter's own slot.
+Layout Evaluator::addLayout(const ast::Parameter& parameter) {
+    Layout layout;
+    std::vector<std::string> written;
+    bool isStrided = false;
+    for (const auto& [name, arguments] : parameter.attributes) {
+        layout.columnMajor = layout.columnMajor || name.text == "colmajor";
+        isStrided = isStrided || name.text == "strided";
+        written.push_back("@" + name.text);
+        if (name.text == "align") {
+            layout.alignment = expectConstant(context, evaluate(arguments[0]), "an alignment");
+            written.back() += fmt::format("({})", layout.alignment);
+        }
     }
-    context.check(addressable, ir::Status::Argument, what + " is too large");
-    const ValueId isNull =
-        builder.equal(addressOfArray(builder, array), builder.number(ir::Type::scalar(Element::U64), 0));
-    context.check(builder.either(builder.invert(isNull), builder.equal(bytes, builder.index(0))), ir::Status::Argument,
-                  fmt::format("the pointer for {} is null", what));
-    Tensor tensor = whole(context, array);
-    tensor.variable = role != Role::Input;
-    return tensor;
+    std::vector<ir::Slot>& slots = context.function.signature.slots;
+    slots.back().attributes = std::move(written);
+    if (isStrided) {
+        const size_t rank = slots.back().dimensions.size();
+        layout.strides = addSlot(Role::Strides, parameter.name.text + "_strides", Element::I64, nullptr);
+        slots.back().dimensions = {std::to_string(rank)};
+    }
+    return layout;
 }
 
 /// Gives the inout arrays.
-std::vector<Tensor> Evaluator::bindExportParameters(const ast::Function& function) {
+Values Evaluator::bindExportParameters(const ast::Function& function) {
     ir::Builder& builder = context.builder;
     for (const ast::Identifier& size : sizesOf(function)) {
         const At at(context, size.span);
@@ -63,38 +84,35 @@ std::vector<Tensor> Evaluator::bindExportParameters(const ast::Function& functio
                            fmt::format("write it as in {}: f64[n]", name.text));
         }
         const ast::Type& type = *parameter.type;
-        const Role role = type.dimensions.empty() ? Role::Scalar : parameter.inout ? Role::Inout : Role::Input;
-        const ValueId given = addSlot(role, name.text, resolveElement(type.element), &type);
-        if (role == Role::Scalar) {
-            bind(name, scalar(context, given), "a parameter");
+        const Element element = resolveElement(type.element);
+        if (type.dimensions.empty()) {
+            const ValueId given =
+                addSlot(ir::isComplex(element) ? Role::Input : Role::Scalar, name.text, element, &type);
+            const At at(context, type.span);
+            const ValueId value =
+                ir::isComplex(element)
+                    ? builder.load(viewArgument(context, ir::Role::Input, name.text, given, {element}).value)
+                    : given;
+            bind(name, scalar(context, value), "a parameter");
             continue;
         }
+        const ValueId pointer = addSlot(parameter.inout ? Role::Inout : Role::Input, name.text, element, &type);
         // Dimensions may use scalars that come later.
-        arrays.emplace_back([&, role, given] {
-            Tensor array = viewArgument(role, name.text, given, type);
+        arrays.emplace_back([&, pointer, layout = addLayout(parameter)] {
+            const At at(context, type.span);
+            Tensor array = viewArgument(context, parameter.inout ? ir::Role::Inout : ir::Role::Input, name.text,
+                                        pointer, resolveType(type), layout);
             bind(name, array, array.variable ? "" : "a parameter");
             return array;
         });
     }
-    std::vector<Tensor> written;
+    Values written;
     for (const std::function<Tensor()>& view : arrays) {
         if (const Tensor array = view(); array.variable) {
-            written.push_back(array);
+            written.push_back(array.value);
         }
     }
     return written;
-}
-
-void Evaluator::checkWrittenOverlap(const std::vector<Tensor>& written) {
-    for (size_t second = 0; second < written.size(); ++second) {
-        for (size_t first = 0; first < second; ++first) {
-            const ValueId a = written[first].value;
-            const ValueId b = written[second].value;
-            context.check(context.builder.invert(arraysOverlap(context.builder, a, b)), ir::Status::Argument,
-                          fmt::format("'{}' and '{}' overlap, and both are written",
-                                      context.function.definitionOf(a)->text, context.function.definitionOf(b)->text));
-        }
-    }
 }
 
 void Evaluator::finishFunction() {
@@ -102,35 +120,56 @@ void Evaluator::finishFunction() {
     ops.insert(ops.begin(), context.function[prologue].ops.begin(), context.function[prologue].ops.end());
 }
 
-void Evaluator::defineExport(Callee callee) {
+void Evaluator::defineExport(const Callee& callee, std::span<const Element> choices) {
     const ast::Function& function = *callee.function;
     Frame own = {.unit = callee.unit, .function = &function};
     const llvm::SaveAndRestore inFrame(frame, &own);
     const At at(context, function.name.span);
     checkDeclaration(function);
-    std::vector<Tensor> written = bindExportParameters(function);
-    std::vector<Tensor> outputs;
-    for (const auto& [name, type] : function.results) {
-        const ValueId pointer = addSlot(Role::Output, name.text, resolveElement(type.element), &type);
-        written.push_back(outputs.emplace_back(viewArgument(Role::Output, name.text, pointer, type)));
+    if (function.linkage == ast::Linkage::Extern) {
+        return;
     }
-    checkWrittenOverlap(written);
-    context.builder.append({.code = Opcode::Enter});
-    const Value result = runBody();
-    if (!outputs.empty()) {
-        const std::vector<Value> results = unpack(result, outputs.size());
-        for (size_t position = 0; position < outputs.size(); ++position) {
-            Tensor value = *results[position].as<Tensor>();
-            for (size_t axis = 0; axis < value.rank(); ++axis) {
-                value.axes[axis].extent = outputs[position].axes[axis].extent;
-            }
-            write(context, outputs[position], value);
+    callStack = {{&function}};
+    context.function.floatMode = floatModeOf(file(), function).value_or(context.function.floatMode);
+    for (size_t position = 0; position < choices.size(); ++position) {
+        const ast::Identifier& name = function.typeParameters[position].name;
+        bind(name, TypeValue{choices[position]}, "a type");
+        context.function.signature.name += fmt::format("_{}", ir::nameOf(choices[position]));
+        context.instance +=
+            fmt::format("{}{} is {}", position == 0 ? "" : " and ", name.text, ir::nameOf(choices[position]));
+    }
+
+    Values written = bindExportParameters(function);
+    std::vector<Output> outputs;
+    for (const auto& [name, type] : function.results) {
+        const At onType(context, type.span);
+        const TypeValue resolved = resolveType(type);
+        const auto addOutput = [&](Role role, const std::string& text, const TypeValue& what,
+                                   const ast::Type* declared) {
+            const Tensor view =
+                viewArgument(context, ir::Role::Output, text, addSlot(role, text, what.element, declared), what);
+            written.push_back(view.value);
+            return view;
+        };
+        outputs.push_back({addOutput(Role::Output, name.text, resolved, &type)});
+        if (resolved.bounded) {
+            outputs.back().length =
+                addOutput(Role::Length, type.dimensions[0].length.text, {Element::I64}, nullptr).value;
         }
+    }
+    checkWrittenOverlap(context, written);
+    context.builder.append({.code = Opcode::Enter});
+
+    const Value result = runBody();
+    const std::vector<Value> results = outputs.empty() ? Tuple{} : unpack(result, outputs.size());
+    for (size_t position = 0; position < outputs.size(); ++position) {
+        deliver(context, *results[position].as<Tensor>(), outputs[position]);
     }
     finishFunction();
 }
 
-void Evaluator::defineScalarFunction(Callee callee) {
+void Evaluator::defineScalarFunction(const Callee& callee) {
+    context.function.floatMode = ir::FloatMode::Default;
     context.trusted = true;
     Frame own = {.unit = callee.unit, .function = callee.function};
     const llvm::SaveAndRestore inFrame(frame, &own);

@@ -4,8 +4,9 @@
 
 #include "check/builtins.h"
 #include "check/join.h"
+#include "check/layout.h"
+#include "check/selection.h"
 #include "check/unit.h"
-#include "check/window.h"
 
 #include <set>
 
@@ -13,25 +14,19 @@ namespace arrayc::check {
 
 class Evaluator {
 public:
-    Evaluator(Context& context, std::set<const ast::Function*>& visited) : context(context), visited(visited) {}
+    Evaluator(Context& context, std::set<const ast::Function*>& visited);
 
     // entry.cpp
 
     /// Fills the context's function with an export: the checks of its arguments, its body, and the copies of its
-    /// results.
-    void defineExport(Callee callee);
+    /// results. `choices` has a type for each type parameter.
+    void defineExport(const Callee& callee, std::span<const Element> choices);
     /// The same for a function of the prelude, which takes and yields scalars.
-    void defineScalarFunction(Callee callee);
+    void defineScalarFunction(const Callee& callee);
     /// Reports the errors of a constant.
     void checkConstant(const Unit& unit, const ast::Constant& constant);
 
 private:
-    struct Binding {
-        std::string name;
-        Value value;
-        /// Why it cannot be assigned to, such as "a parameter"; empty for a variable.
-        std::string_view role;
-    };
     /// The cells that `break` and `continue` set, where the loop has such statements.
     struct LoopExit {
         bool parallel = false;
@@ -42,6 +37,7 @@ private:
     struct Frame {
         const Unit* unit = nullptr;
         const ast::Function* function = nullptr;
+        std::shared_ptr<const std::vector<Binding>> captures;
         std::vector<Binding> bindings;
         std::vector<LoopExit> loops;
         std::vector<TypeValue> results;
@@ -50,6 +46,16 @@ private:
         /// Whether a `return` had an error.
         bool poisoned = false;
     };
+    /// A call that is being specialised.
+    struct Call {
+        const ast::Function* function = nullptr;
+        /// What tells it from another call of that function that is no recursion: its captures, and the functions that
+        /// it is given.
+        std::vector<const void*> functions;
+
+        bool operator==(const Call&) const = default;
+    };
+
     /// The bounds of a range.
     struct Progression {
         ValueId low;
@@ -88,6 +94,8 @@ private:
     Value evaluate(ast::ExprId expression);
     /// The same, but a variable, or a part of one, is not read.
     Value locate(ast::ExprId expression);
+    /// The same, but what arrays of indices choose is.
+    Value locateWindow(ast::ExprId expression);
     Tensor evaluateTensor(ast::ExprId expression, std::string_view role);
     ValueId evaluateCondition(ast::ExprId expression);
     Value evaluateUnary(const ast::Unary& node);
@@ -98,6 +106,7 @@ private:
     Value evaluateIndex(const ast::Index& node);
     Subscript evaluateSubscript(ast::ExprId item);
     Value evaluateMember(const ast::Member& node);
+    Value evaluateLambda(ast::ExprId expression, const ast::Lambda& node);
 
     // ranges.cpp
 
@@ -106,32 +115,40 @@ private:
     /// The ranges that use no variable of an earlier one.
     std::vector<std::optional<Progression>> evaluateFixedRanges(const std::vector<ast::Range>& ranges);
     Value evaluateComprehension(const ast::Comprehension& node);
-    Value collect(Nest& nest, const Values& shape, const Values& indices, const Value& element,
-                  std::vector<std::function<void()>>& stores);
+
     Generated generate(const ast::Generator& node, Nest& nest);
 
     // calls.cpp
 
     Value evaluateCall(const ast::Call& node);
     Arguments evaluateArguments(std::string callee, const ast::Call& node);
-    Value callFunction(Callee callee, const ast::Call& node);
-    std::vector<Arguments::Item> passArguments(Callee callee, const ast::Call& node);
+    /// Calls a builtin or a type.
+    Value callBuiltin(const Value& callee, const Arguments& arguments);
+    /// The same for any function, on values.
+    Value apply(const Value& callee, const Tuple& values);
+    void checkArgumentCount(const ast::Function& function, size_t count);
+    std::vector<Arguments::Item> passArguments(const ast::Function& function, const ast::Call& node);
     void checkInoutOverlap(const ast::Function& function, const std::vector<Arguments::Item>& arguments);
-    /// The names in the dimensions of the parameters that are sizes, in order.
-    std::vector<ast::Identifier> sizesOf(const ast::Function& function);
-    void bindSizes(const ast::Function& function, const std::vector<Arguments::Item>& arguments);
-    void bindParameters(const ast::Function& function, const std::vector<Arguments::Item>& arguments);
-    void hideConstants();
-    void checkDeclaration(const ast::Function& function);
+    void checkGrowth(const Call& call);
+    Value callFunction(const Callee& callee, const std::vector<Arguments::Item>& arguments);
+    Value callExtern(const ast::Function& function);
     /// Runs the body of the frame's function, whose parameters are bound.
     Value runBody();
 
-    // entry.cpp
+    // parameters.cpp
+    void checkDeclaration(const ast::Function& function);
+    void checkExtern(const ast::Function& function);
+    /// The names in the dimensions of the parameters that are sizes, in order.
+    std::vector<ast::Identifier> sizesOf(const ast::Function& function);
+    void bindTypes(const ast::Function& function, const std::vector<Arguments::Item>& arguments);
+    void bindSizes(const ast::Function& function, const std::vector<Arguments::Item>& arguments);
+    void bindParameters(const ast::Function& function, const std::vector<Arguments::Item>& arguments);
+    void hideConstants();
 
+    // entry.cpp
     ValueId addSlot(ir::Slot::Role role, const std::string& name, Element element, const ast::Type* type);
-    Tensor viewArgument(ir::Slot::Role role, const std::string& name, ValueId pointer, const ast::Type& type);
-    std::vector<Tensor> bindExportParameters(const ast::Function& function);
-    void checkWrittenOverlap(const std::vector<Tensor>& written);
+    Layout addLayout(const ast::Parameter& parameter);
+    Values bindExportParameters(const ast::Function& function);
     void finishFunction();
 
     // statements.cpp
@@ -157,6 +174,7 @@ private:
     void assign(const Value& target, const Value& value, std::string_view name);
     void runAssign(const ast::Assign& node);
     void runUpdate(const ast::Assign& node, ast::BinaryOperator op);
+    void updateSelection(const ast::Assign& node, ast::BinaryOperator op, const Selection& place);
     bool runExtremeUpdate(const ast::Assign& node);
     [[nodiscard]] ir::ValueSet writtenSince(size_t position) const;
     /// The name that an expression such as `a[i].T` starts from, or null.
@@ -165,7 +183,7 @@ private:
     Context& context;
     std::set<const ast::Function*>& visited;
     Frame* frame = nullptr;
-    std::vector<const ast::Function*> callStack;
+    std::vector<Call> callStack;
     size_t calls = 0;
     /// Constants are computed here, at the start of the function. Nothing stands for one that is being computed.
     ir::RegionId prologue = context.function.addRegion();

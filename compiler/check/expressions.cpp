@@ -6,6 +6,21 @@ namespace arrayc::check {
 
 using ast::BinaryOperator;
 
+namespace {
+
+/// With those of the tuples inside. Without a limit, `(t, t)` would double the compiler's work on each line.
+constexpr size_t maximumTupleItems = 4096;
+
+size_t countItems(const Tuple& tuple) {
+    size_t count = tuple.size();
+    for (const Value& item : tuple) {
+        count += item.as<Tuple>() != nullptr ? countItems(*item.as<Tuple>()) : 0;
+    }
+    return count;
+}
+
+} // namespace
+
 Value Evaluator::evaluate(ast::ExprId expression) {
     const At at(context, file()[expression].span);
     return read(context, locate(expression));
@@ -23,10 +38,10 @@ Value Evaluator::locate(ast::ExprId expression) {
                 return weakIntegers(context, {}, {node.value.zext(exactBits)});
             },
             [&](const ast::FloatLiteral& node) -> Value {
-                if (node.imaginary) {
-                    context.refuse("complex numbers");
-                }
-                return scalar({Element::F64, true}, builder.number(ir::Type::scalar(Element::F64), node.value));
+                const ir::Type real = ir::Type::scalar(Element::F64);
+                const ValueId number = builder.number(real, node.value);
+                return node.imaginary ? scalar({Element::C128, true}, builder.complex(builder.number(real, 0), number))
+                                      : scalar({Element::F64, true}, number);
             },
             [&](const ast::BoolLiteral& node) -> Value { return scalar(context, builder.truth(node.value)); },
             [&](const ast::StringLiteral& node) -> Value { return node.value; },
@@ -45,6 +60,9 @@ Value Evaluator::locate(ast::ExprId expression) {
                 for (const ast::ExprId item : node.items) {
                     items.push_back(evaluate(item));
                 }
+                if (countItems(items) > maximumTupleItems) {
+                    context.fail(fmt::format("this tuple holds more than {} values", maximumTupleItems));
+                }
                 return items;
             },
             [&](const ast::ArrayLiteral& node) -> Value {
@@ -59,7 +77,7 @@ Value Evaluator::locate(ast::ExprId expression) {
             [&](const ast::Generator&) -> Value {
                 context.fail("only a reduction can take a generator", "make an array of it: [... for i in 0..n]");
             },
-            [&](const ast::Lambda&) -> Value { context.refuse("functions without a name"); },
+            [&](const ast::Lambda& node) { return evaluateLambda(expression, node); },
             [&](const auto&) -> Value { context.fail("this can only stand between the brackets of an index"); },
         },
         file()[expression].node);
@@ -67,6 +85,23 @@ Value Evaluator::locate(ast::ExprId expression) {
         throw Abandon{};
     }
     return value;
+}
+
+Value Evaluator::locateWindow(ast::ExprId expression) {
+    const Value value = locate(expression);
+    return value.as<Selection>() != nullptr ? read(context, value) : value;
+}
+
+Value Evaluator::evaluateLambda(ast::ExprId expression, const ast::Lambda& node) {
+    std::vector<Binding> captures;
+    forEachNameWithin(file(), expression, [&](const std::string& name, Span span) {
+        const Binding* binding = findBinding(name);
+        if (binding != nullptr && std::ranges::count(captures, name, &Binding::name) == 0) {
+            const At at(context, span);
+            captures.push_back({name, read(context, binding->value), "captured by value"});
+        }
+    });
+    return Callee{frame->unit, &file()[node.function], std::make_shared<std::vector<Binding>>(std::move(captures))};
 }
 
 Tensor Evaluator::evaluateTensor(ast::ExprId expression, std::string_view role) {
@@ -193,15 +228,15 @@ Subscript Evaluator::evaluateSubscript(ast::ExprId item) {
         return {.span = span, .start = bound(slice->start), .stop = bound(slice->stop), .step = bound(slice->step)};
     }
     const Tensor index = evaluateTensor(item, "an index");
-    if (index.rank() > 0 && !ir::isFloat(index.element())) {
-        context.refuse("arrays as indices");
+    if (index.rank() > 0 && !ir::isInexact(index.element())) {
+        return {index.element() == Element::Bool ? Subscript::Form::Mask : Subscript::Form::Gather, span, index};
     }
     expectInteger(context, index, "an index");
     return {Subscript::Form::Index, span, index};
 }
 
 Value Evaluator::evaluateIndex(const ast::Index& node) {
-    const Value base = locate(node.base);
+    const Value base = locateWindow(node.base);
     if (const auto* type = base.as<TypeValue>(); type != nullptr && type->shape.empty()) {
         limitRank(context, node.items.size());
         TypeValue array = *type;
@@ -228,11 +263,15 @@ Value Evaluator::evaluateIndex(const ast::Index& node) {
         items.push_back(evaluateSubscript(item));
     }
     const auto* name = std::get_if<ast::Name>(&file()[node.base].node);
-    return subscript(context, array, items, name != nullptr ? name->text : "");
+    const std::string_view text = name != nullptr ? name->text : std::string_view();
+    if (std::ranges::any_of(items, [](const Subscript& item) { return item.index.rank() > 0; })) {
+        return select(context, array, items, text);
+    }
+    return subscript(context, array, items, text);
 }
 
 Value Evaluator::evaluateMember(const ast::Member& node) {
-    const Tensor base = expectTensor(context, locate(node.base), fmt::format("what has a '.{}'", node.name.text));
+    const Tensor base = expectTensor(context, locateWindow(node.base), fmt::format("what has a '.{}'", node.name.text));
     const std::string& name = node.name.text;
     if (name == "T") {
         return reverseAxes(base);

@@ -34,6 +34,10 @@ public:
         if (first.as<Nothing>() != nullptr) {
             return [] { return Nothing{}; };
         }
+        if (first.as<Callee>() != nullptr || first.as<Builtin>() != nullptr) {
+            context.failAt(arms.front().span, "which function this is must be known at compile time",
+                           "choose inside one function: fn(x) => f(x) if c else g(x)");
+        }
         std::vector<Tensor> tensors;
         tensors.reserve(arms.size());
         for (const Arm& arm : arms) {
@@ -73,7 +77,7 @@ private:
 
     Reader joinTensors(const std::vector<Arm>& arms, const std::vector<Tensor>& tensors) {
         Kind kind = commonKind(context, tensors);
-        kind.weak = kind.weak && ir::isFloat(kind.element);
+        kind.weak = kind.weak && ir::isInexact(kind.element);
         Values shape = tensors.front().shape();
         for (size_t axis = 0; axis < shape.size(); ++axis) {
             const auto agrees = [&](const Tensor& arm) { return context.same(arm.axes[axis].extent, shape[axis]); };

@@ -33,16 +33,21 @@ void Evaluator::bind(const ast::Identifier& name, Value value, std::string_view 
             text = name.text;
         }
     }
-    if (name.text != "_") {
+    // Nothing can name `_`, but the arguments of an extern function are found by their position.
+    if (name.text != "_" || (frame->function != nullptr && frame->function->linkage == ast::Linkage::Extern)) {
         frame->bindings.push_back({name.text, std::move(value), role});
     }
 }
 
-const Evaluator::Binding* Evaluator::findBinding(std::string_view name) const {
+const Binding* Evaluator::findBinding(std::string_view name) const {
     for (const Binding& binding : frame->bindings | std::views::reverse) {
         if (binding.name == name) {
             return &binding;
         }
+    }
+    if (frame->captures) {
+        const auto captured = std::ranges::find(*frame->captures, name, &Binding::name);
+        return captured != frame->captures->end() ? &*captured : nullptr;
     }
     return nullptr;
 }
@@ -51,6 +56,13 @@ Value Evaluator::lookUp(const std::string& name) {
     const Unit::Names& names = *frame->unit->names;
     if (const Binding* binding = findBinding(name)) {
         return binding->value;
+    }
+    if (const auto found = names.ambiguous.find(name); found != names.ambiguous.end()) {
+        context.report(context.builder.span, fmt::format("two imported files declare '{}'", name))
+            .note("one is here", found->second[0])
+            .note("the other is here", found->second[1])
+            .help("rename one of them, or declare your own in this file");
+        throw Abandon{};
     }
     if (const auto found = names.constants.find(name); found != names.constants.end()) {
         return constantValue(*found->second.unit, *found->second.node);
@@ -68,9 +80,7 @@ Value Evaluator::lookUp(const std::string& name) {
     if (builtins().contains(name) && (frame->unit->isPrelude || !isPreludeOnly(name))) {
         return Builtin{name};
     }
-    if (name == "c64" || name == "c128") {
-        context.refuse(fmt::format("complex numbers ({})", name));
-    }
+
     failUnknown(name, "name");
 }
 
@@ -130,8 +140,7 @@ Element Evaluator::resolveElement(ast::ExprId expression) {
         if (const std::optional<Element> element = ir::elementNamed(name->text)) {
             return *element;
         }
-        if (findBinding(name->text) == nullptr && !frame->unit->names->constants.contains(name->text) &&
-            name->text != "c64" && name->text != "c128") {
+        if (findBinding(name->text) == nullptr && !frame->unit->names->constants.contains(name->text)) {
             failUnknown(name->text, "type");
         }
     }
@@ -152,9 +161,7 @@ TypeValue Evaluator::resolveType(const ast::Type& type) {
     TypeValue resolved = {resolveElement(type.element)};
     limitRank(context, type.dimensions.size());
     for (const ast::Dimension& dimension : type.dimensions) {
-        if (!dimension.length.text.empty()) {
-            context.refuse("results whose length depends on the data");
-        }
+        resolved.bounded = resolved.bounded || !dimension.length.text.empty();
         resolved.shape.push_back(evaluateExtent(dimension.extent));
     }
     return resolved;

@@ -1,6 +1,7 @@
 #include "check/nest.h"
 
 #include "analysis/effects.h"
+#include "check/conversion.h"
 
 #include <ranges>
 
@@ -115,6 +116,56 @@ ValueId Nest::closeAsArray(ValueId element) {
     function[build.body()].yields = {element};
     context.builder.region = outside;
     return context.builder.produce(std::move(build), ir::Type::array(function.elementOf(element), levels.size()));
+}
+
+namespace {
+
+/// Allocates an array for each tensor of the element. The stores wait until all shapes are known, because finding a
+/// shape may copy the nest.
+Value allocateFor(Context& context, Nest& nest, const Values& shape, const Value& element,
+                  std::vector<std::pair<ValueId, Tensor>>& stores) {
+    if (const auto* tuple = element.as<Tuple>()) {
+        Tuple arrays;
+        for (const Value& item : *tuple) {
+            arrays.push_back(allocateFor(context, nest, shape, item, stores));
+        }
+        return arrays;
+    }
+    const Tensor tensor = atRunTime(context, expectTensor(context, element, "the element of an array"));
+    const std::vector<Axis> inner = nest.commonAxes(tensor);
+    Values extents = shape;
+    for (const Axis& axis : inner) {
+        extents.push_back(axis.extent);
+    }
+    limitRank(context, extents.size());
+    Tensor array;
+    nest.before([&] { array = whole(context, context.builder.allocate(tensor.element(), extents), tensor.kind.weak); });
+    stores.emplace_back(array.value, tensor);
+    for (size_t axis = 0; axis < inner.size(); ++axis) {
+        array.axes[shape.size() + axis].vacant = inner[axis].vacant;
+    }
+    return array;
+}
+
+} // namespace
+
+Value collect(Context& context, Nest& nest, const Values& shape, const Values& indices, const Value& element) {
+    if (const auto* tensor = element.as<Tensor>(); tensor != nullptr && tensor->rank() == 0 && !nest.hasEffects()) {
+        const Tensor typed = atRunTime(context, *tensor);
+        return whole(context, nest.closeAsArray(typed.value), typed.kind.weak);
+    }
+    nest.keepOrderOfEffects();
+    std::vector<std::pair<ValueId, Tensor>> stores;
+    Value result = allocateFor(context, nest, shape, element, stores);
+    for (const auto& [array, tensor] : stores) {
+        context.builder.forEach(tensor.shape(), [&](const Values& within) {
+            Values address = indices;
+            address.insert(address.end(), within.begin(), within.end());
+            context.builder.store(array, address, elementAt(context, tensor, within));
+        });
+    }
+    nest.close();
+    return result;
 }
 
 } // namespace arrayc::check

@@ -40,4 +40,8 @@ private:
     std::vector<ir::OpId> levels;
 };
 
+/// Closes a nest of nothing but loops, over `shape` and with these `indices`, with an array of its innermost `element`.
+/// That of an array has its axes last, and that of a tuple is a tuple of arrays.
+Value collect(Context& context, Nest& nest, const Values& shape, const Values& indices, const Value& element);
+
 } // namespace arrayc::check

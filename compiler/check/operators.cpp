@@ -5,6 +5,7 @@
 namespace arrayc::check {
 
 using ast::BinaryOperator;
+using ir::isComplex;
 using ir::isFloat;
 using ir::Opcode;
 using enum BinaryOperator;
@@ -224,6 +225,51 @@ ValueId arithmetic(Context& context, BinaryOperator op, const Values& pair) {
     return builder.apply(opcodeOf(op), pair);
 }
 
+/// The operands have one precision, and one of them may be real if the operator is `*`, `/` or `**`.
+ValueId complexArithmetic(Context& context, BinaryOperator op, Values pair) {
+    ir::Builder& builder = context.builder;
+    const auto isReal = [&](ValueId value) { return !isComplex(context.function.elementOf(value)); };
+    if (op == Multiply && isReal(pair[0])) {
+        std::swap(pair[0], pair[1]);
+    }
+    const auto [a, b] = builder.parts(pair[0]);
+    const auto [c, d] = builder.parts(pair[1]);
+    if (op == Equal || op == NotEqual) {
+        const ValueId first = builder.equal(a, c);
+        const ValueId same = builder.both(first, builder.equal(b, d));
+        return op == Equal ? same : builder.invert(same);
+    }
+    if (op != Power && isReal(pair[1])) {
+        const ValueId real = builder.apply(opcodeOf(op), {a, c});
+        return builder.complex(real, builder.apply(opcodeOf(op), {b, c}));
+    }
+    const double power = isReal(pair[1]) ? context.function.floatOf(c).value_or(NAN) : NAN;
+    if (power >= 0 && power <= largestWidenedPower && power == std::trunc(power)) {
+        return multiplyOut(builder, pair[0], static_cast<uint64_t>(power));
+    }
+    for (ValueId& operand : pair) {
+        operand = builder.convert(operand, complexOf(context.function.elementOf(a)));
+    }
+    return op == Power || op == Divide ? callPrelude(context, op == Power ? "complex_power" : "complex_divide", pair)
+                                       : builder.apply(opcodeOf(op), pair);
+}
+
+Tensor applyToComplex(Context& context, BinaryOperator op, const Tensor& left, const Tensor& right) {
+    const bool scales = op == Multiply || op == Divide || op == Power;
+    const bool compares = op == Equal || op == NotEqual;
+    std::vector<Tensor> operands = {left, right};
+    const Kind kind = commonKind(context, operands);
+    for (Tensor& operand : operands) {
+        if (!scales && !compares && op != Add && op != Subtract) {
+            requireReal(context, operand, spelling(op));
+        }
+        const bool staysReal = scales && !isComplex(operand.element());
+        operand = cast(context, operand, {staysReal ? partOf(kind.element) : kind.element, kind.weak});
+    }
+    return map(context, operands, kind.weak && !compares, actionOf(op),
+               [&](const Values& pair) { return complexArithmetic(context, op, pair); });
+}
+
 } // namespace
 
 Tensor mapExactly(Context& context, const std::vector<Tensor>& operands, std::string_view action,
@@ -252,9 +298,22 @@ ValueId callMath(Context& context, std::string_view name, const Values& argument
         {.code = Opcode::Call, .operands = arguments, .text = fmt::format("{}_{}", name, ir::nameOf(type))}, type);
 }
 
+ValueId callPrelude(Context& context, const std::string& name, const Tuple& arguments) {
+    const auto [unit, function] = context.prelude.find(name);
+    return expectTensor(context, context.call(Callee{unit, function}, arguments), "the result").value;
+}
+
+ValueId callPrelude(Context& context, const std::string& name, const Values& scalars) {
+    Tuple arguments;
+    for (const ValueId value : scalars) {
+        arguments.emplace_back(scalar(context, value));
+    }
+    return callPrelude(context, name, arguments);
+}
+
 Tensor applyUnary(Context& context, ast::UnaryOperator op, const Tensor& operand) {
     const bool inverts = op == ast::UnaryOperator::Invert;
-    if (inverts ? isFloat(operand.element()) : operand.element() == Element::Bool) {
+    if (inverts ? isInexact(operand.element()) : operand.element() == Element::Bool) {
         context.fail(fmt::format("cannot apply '{}' to {}", spelling(op), context.describe(operand)),
                      inverts ? "" : "invert a bool with 'not' or '~'");
     }
@@ -271,6 +330,7 @@ Tensor applyUnary(Context& context, ast::UnaryOperator op, const Tensor& operand
 
 Tensor applyBinary(Context& context, BinaryOperator op, const Tensor& left, const Tensor& right) {
     std::vector<Tensor> operands = {left, right};
+    const BinaryOperator written = op;
     if (op == Greater || op == GreaterEqual) {
         op = op == Greater ? Less : LessEqual;
         std::swap(operands[0], operands[1]);
@@ -280,6 +340,9 @@ Tensor applyBinary(Context& context, BinaryOperator op, const Tensor& left, cons
             return exactBinary(context, op, pair[0], pair[1]);
         });
         return op >= Less ? cast(context, result, {Element::Bool}) : result;
+    }
+    if (isComplex(left.element()) || isComplex(right.element())) {
+        return applyToComplex(context, written, left, right);
     }
     if (op >= Less) {
         return compare(context, op, std::move(operands));

@@ -13,6 +13,10 @@ Tensor applyBinary(Context& context, ast::BinaryOperator op, const Tensor& left,
 Tensor mapExactly(Context& context, const std::vector<Tensor>& operands, std::string_view action,
                   llvm::function_ref<Exact(std::span<const Exact>)> element);
 
+/// Specialises the prelude's function `name` here. It gives a scalar, which is typed like its arguments.
+ValueId callPrelude(Context& context, const std::string& name, const Tuple& arguments);
+ValueId callPrelude(Context& context, const std::string& name, const Values& scalars);
+
 /// A call of the prelude's function `name`, for the type of the arguments.
 ValueId callMath(Context& context, std::string_view name, const Values& arguments);
 

@@ -73,52 +73,7 @@ Value Evaluator::evaluateComprehension(const ast::Comprehension& node) {
     for (size_t axis = 0; axis < indices.size(); ++axis) {
         bindRange(node.ranges[axis], progressions[axis], indices[axis]);
     }
-    const Value element = evaluate(node.element);
-    if (const auto* tensor = element.as<Tensor>(); tensor != nullptr && tensor->rank() == 0 && !nest.hasEffects()) {
-        const Tensor typed = atRunTime(context, *tensor);
-        return whole(context, nest.closeAsArray(typed.value), typed.kind.weak);
-    }
-    nest.keepOrderOfEffects();
-    std::vector<std::function<void()>> stores;
-    Value result = collect(nest, shape, indices, element, stores);
-    for (const std::function<void()>& store : stores) {
-        store();
-    }
-    nest.close();
-    return result;
-}
-
-/// Allocates an array for each tensor of the element. The stores wait until all shapes are known, because finding a
-/// shape may copy the nest.
-Value Evaluator::collect(Nest& nest, const Values& shape, const Values& indices, const Value& element,
-                         std::vector<std::function<void()>>& stores) {
-    if (const auto* tuple = element.as<Tuple>()) {
-        Tuple arrays;
-        for (const Value& item : *tuple) {
-            arrays.push_back(collect(nest, shape, indices, item, stores));
-        }
-        return arrays;
-    }
-    const Tensor tensor = atRunTime(context, expectTensor(context, element, "the element of a comprehension"));
-    const std::vector<Axis> inner = nest.commonAxes(tensor);
-    Values extents = shape;
-    for (const Axis& axis : inner) {
-        extents.push_back(axis.extent);
-    }
-    limitRank(context, extents.size());
-    Tensor array;
-    nest.before([&] { array = whole(context, context.builder.allocate(tensor.element(), extents), tensor.kind.weak); });
-    stores.emplace_back([this, array, tensor, indices] {
-        context.builder.forEach(tensor.shape(), [&](const Values& within) {
-            Values address = indices;
-            address.insert(address.end(), within.begin(), within.end());
-            context.builder.store(array.value, address, elementAt(context, tensor, within));
-        });
-    });
-    for (size_t axis = 0; axis < inner.size(); ++axis) {
-        array.axes[shape.size() + axis].vacant = inner[axis].vacant;
-    }
-    return array;
+    return collect(context, nest, shape, indices, evaluate(node.element));
 }
 
 Generated Evaluator::generate(const ast::Generator& node, Nest& nest) {

@@ -18,12 +18,6 @@ ReductionSource sourceOf(Context& context, const Arguments& arguments, bool take
     return {context, arguments};
 }
 
-/// The type in which sums and products are taken.
-Tensor widened(Context& context, const Tensor& tensor) {
-    const bool keeps = ir::isFloat(tensor.element()) || tensor.element() == Element::U64;
-    return keeps ? tensor : cast(context, tensor, {Element::I64});
-}
-
 void requireElements(Context& context, const Arguments& arguments, const ReductionSource& source) {
     context.check(context.builder.less(context.builder.index(0), source.count()), ir::Status::Shape,
                   fmt::format("'{}' needs at least one element", arguments.callee));
@@ -64,7 +58,7 @@ BuiltinFunction logical(Reducer reducer) {
     return [reducer](Context& context, const Arguments& arguments) {
         ReductionSource source = sourceOf(context, arguments);
         return source.finish(
-            source.reduce(reducer, [&](const Tensor& elements) { return cast(context, elements, {Element::Bool}); }));
+            source.reduce(reducer, [&](const Tensor& elements) { return asTruth(context, elements); }));
     };
 }
 
@@ -78,7 +72,10 @@ BuiltinFunction extreme(Reducer reducer) {
         if (const std::optional<Tensor> constant = reduceExactly(context, arguments, reducer)) {
             return *constant;
         }
-        const Tensor result = source.reduce(reducer, [](const Tensor& elements) { return elements; });
+        const Tensor result = source.reduce(reducer, [&](const Tensor& elements) {
+            requireReal(context, elements, arguments.callee);
+            return elements;
+        });
         requireElements(context, arguments, source);
         return source.finish(result);
     };
@@ -114,7 +111,12 @@ Tensor variance(Context& context, const Arguments& arguments) {
     const Tensor centre = meanOf(context, source);
     const Tensor squares = source.reduce(Reducer::Add, [&](const Tensor& elements) {
         const Tensor deviation = applyBinary(context, BinaryOperator::Subtract, elements, centre);
-        return applyBinary(context, BinaryOperator::Multiply, deviation, deviation);
+        return map(context, {deviation}, deviation.kind.weak, "combine", [&](const Values& one) {
+            const auto [real, imaginary] = context.builder.parts(one[0]);
+            const ValueId square = context.builder.multiply(real, real);
+            return real == one[0] ? square
+                                  : context.builder.add(square, context.builder.multiply(imaginary, imaginary));
+        });
     });
     ValueId divisor = source.count();
     if (const Arguments::Item* ddof = arguments.option("ddof")) {
@@ -128,43 +130,6 @@ Value standardDeviation(Context& context, const Arguments& arguments) {
     const Tensor squared = variance(context, arguments);
     return map(context, {squared}, squared.kind.weak, "combine",
                [&](const Values& one) { return context.builder.apply(ir::Opcode::Sqrt, one); });
-}
-
-size_t scanAxis(Context& context, const Arguments& arguments, size_t rank) {
-    if (const Arguments::Item* axis = arguments.option("axis")) {
-        const At at(context, axis->span);
-        return resolveAxis(context, expectConstant(context, axis->value, "the axis"), rank);
-    }
-    if (rank != 1) {
-        context.fail(rank == 0 ? fmt::format("'{}' needs an array", arguments.callee)
-                               : fmt::format("'{}' of an array of rank {} needs an axis", arguments.callee, rank),
-                     rank == 0 ? "" : "add axis=0, or another");
-    }
-    return 0;
-}
-
-BuiltinFunction scan(Reducer reducer) {
-    return [reducer](Context& context, const Arguments& arguments) {
-        arguments.expect(context, 1, 1, {"axis"});
-        ir::Builder& builder = context.builder;
-        const Tensor operand = widened(context, arguments.tensor(context, 0));
-        const size_t axis = scanAxis(context, arguments, operand.rank());
-        const ValueId result = builder.allocate(operand.element(), operand.shape());
-        const std::array running = {
-            ir::Accumulator{.initial = builder.identity(reducer, ir::Type::scalar(operand.element()))}};
-        Values lines = operand.shape();
-        lines[axis] = builder.index(1);
-        builder.forEach(lines, [&](Values indices) {
-            builder.loop(
-                operand.axes[axis].extent, ir::Order::Sequential, running, [&](ValueId index, const Values& carried) {
-                    indices[axis] = index;
-                    const ValueId total = builder.combine(reducer, carried[0], elementAt(context, operand, indices));
-                    builder.store(result, indices, total);
-                    return Values{total};
-                });
-        });
-        return whole(context, result, operand.kind.weak);
-    };
 }
 
 } // namespace
@@ -181,8 +146,6 @@ void addReductionBuiltins(BuiltinTable& table) {
     table["mean"] = mean;
     table["variance"] = variance;
     table["std"] = standardDeviation;
-    table["cumsum"] = scan(Reducer::Add);
-    table["cumprod"] = scan(Reducer::Multiply);
 }
 
 } // namespace arrayc::check

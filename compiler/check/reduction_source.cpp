@@ -15,6 +15,7 @@ ValueId seedOf(Context& context, Reducer reducer, Element element) {
 }
 
 ValueId bestPosition(Context& context, Nest& nest, Reducer reducer, ValueId element, ValueId position) {
+    requireReal(context, scalar(context, element), reducer == Reducer::ArgMin ? "argmin" : "argmax");
     const std::array accumulators = {
         ir::Accumulator{reducer, seedOf(context, reducer, context.function.elementOf(element))},
         ir::Accumulator{Reducer::Position, seedOf(context, Reducer::Position, Element::I64)}};
@@ -35,11 +36,7 @@ ReductionSource::ReductionSource(Context& context, const Arguments& arguments)
         return;
     }
     array = arguments.tensor(context, 0);
-    reduced.assign(array.rank(), axis == nullptr);
-    if (axis != nullptr) {
-        const At at(context, axis->span);
-        chooseAxes(axis->value);
-    }
+    reduced = arguments.axes(context, array.rank());
     if (keep != nullptr) {
         const At at(context, keep->span);
         const ValueId truth = expectCondition(context, keep->value);
@@ -55,16 +52,6 @@ ReductionSource::ReductionSource(Context& context, const Arguments& arguments)
     elementCount = context.builder.product(extents);
 }
 
-void ReductionSource::chooseAxes(const Value& axes) {
-    for (const Value& axis : axes.as<Tuple>() != nullptr ? *axes.as<Tuple>() : Tuple(1, axes)) {
-        const size_t position = resolveAxis(context, expectConstant(context, axis, "an axis"), array.rank());
-        if (reduced[position]) {
-            context.fail(fmt::format("axis {} is given twice", position));
-        }
-        reduced[position] = true;
-    }
-}
-
 Tensor ReductionSource::alongAxes(const Tensor& operand, bool weak,
                                   llvm::function_ref<ValueId(Nest&, ValueId, ValueId)> element) {
     ir::Builder& builder = context.builder;
@@ -74,7 +61,7 @@ Tensor ReductionSource::alongAxes(const Tensor& operand, bool weak,
             kept.push_back(operand.axes[axis].extent);
         }
     }
-    Tensor result = tabulate(context, kept, weak, [&](const Values& outer) {
+    const Tensor result = tabulate(context, kept, weak, [&](const Values& outer) {
         Nest nest(context);
         // So that the nest has a loop even if no axis is reduced.
         nest.addLoop(builder.index(1));
@@ -90,7 +77,11 @@ Tensor ReductionSource::alongAxes(const Tensor& operand, bool weak,
         nest.close();
         return value;
     });
-    for (size_t axis = 0; axis < reduced.size() && !kept.empty(); ++axis) {
+    return withReducedAxes(result);
+}
+
+Tensor ReductionSource::withReducedAxes(Tensor result) const {
+    for (size_t axis = 0; axis < reduced.size() && result.rank() > 0; ++axis) {
         result = reduced[axis] ? withNewAxis(context, result, axis) : result;
     }
     return result;
@@ -109,10 +100,31 @@ Generated ReductionSource::generate(Nest& nest) {
     return generated;
 }
 
-Tensor ReductionSource::reduce(Reducer reducer, Transform transform) {
+/// The filtered array is then left without a use, unless something else has one.
+Tensor ReductionSource::reduceFiltered(const Filtered& filtered, Reducer reducer, Transform transform,
+                                       ValueId initial) {
+    const Tensor operand = transform(filtered.source);
+    Nest nest(context);
+    Values indices;
+    for (const ValueId extent : operand.shape()) {
+        indices.push_back(nest.addLoop(extent));
+    }
+    const ValueId element = elementAt(context, operand, indices);
+    nest.addFilter(elementAt(context, filtered.mask, indices));
+    const ValueId result =
+        nest.reduce(reducer, initial ? initial : seedOf(context, reducer, operand.element()), element);
+    nest.close();
+    return scalar(operand.kind, result);
+}
+
+Tensor ReductionSource::reduce(Reducer reducer, Transform transform, ValueId initial) {
+    if (const auto found = context.filtered.find(array.value);
+        found != context.filtered.end() && isWholeArray(context, array) && reduced[0]) {
+        return reduceFiltered(Filtered(found->second), reducer, transform, initial);
+    }
     if (!arguments.generator) {
         const Tensor operand = transform(atRunTime(context, array));
-        const ValueId seed = seedOf(context, reducer, operand.element());
+        const ValueId seed = initial ? initial : seedOf(context, reducer, operand.element());
         return alongAxes(operand, operand.kind.weak,
                          [&](Nest& nest, ValueId element, ValueId) { return nest.reduce(reducer, seed, element); });
     }
@@ -128,8 +140,8 @@ Tensor ReductionSource::reduce(Reducer reducer, Transform transform) {
 
 Tensor ReductionSource::reduceGeneratedArrays(Nest& nest, Reducer reducer, const Tensor& element) {
     // Arrays are not summed in blocks; a wider total keeps a long sum of f32 as accurate.
-    const bool widens = reducer == Reducer::Add && element.element() == Element::F32;
-    const Kind kind = widens ? Kind{Element::F64} : element.kind;
+    const bool widens = reducer == Reducer::Add && partOf(element.element()) == Element::F32;
+    const Kind kind = !widens ? element.kind : Kind{ir::isComplex(element.element()) ? Element::C128 : Element::F64};
     const Tensor common = {.axes = nest.commonAxes(element)};
     Tensor total;
     nest.before([&] {

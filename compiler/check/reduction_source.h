@@ -12,17 +12,19 @@ public:
     ReductionSource(Context& context, const Arguments& arguments);
 
     /// Combines the elements, after `transform` has been applied to them all. The result broadcasts against what
-    /// `transform` is given.
-    Tensor reduce(ir::Reducer reducer, Transform transform);
+    /// `transform` is given. An array may have its own `initial` value.
+    Tensor reduce(ir::Reducer reducer, Transform transform, ValueId initial = {});
     /// Where the smallest or largest element is.
     Tensor locate(ir::Reducer reducer);
     /// How many elements went into each result of the last reduction.
     [[nodiscard]] ValueId count() const { return elementCount; }
+    /// Gives a result that has only the kept axes the others too, as `reduce` does. A scalar stays one.
+    [[nodiscard]] Tensor withReducedAxes(Tensor result) const;
     /// Gives a result the axes that the call asked for.
     [[nodiscard]] Tensor finish(Tensor result) const;
 
 private:
-    void chooseAxes(const Value& axes);
+    Tensor reduceFiltered(const Filtered& filtered, ir::Reducer reducer, Transform transform, ValueId initial);
     /// A result for each index of the kept axes. `element` gives it from within the loops over the others, from
     /// the element there and its position among them.
     Tensor alongAxes(const Tensor& operand, bool weak, llvm::function_ref<ValueId(Nest&, ValueId, ValueId)> element);

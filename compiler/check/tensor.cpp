@@ -1,6 +1,10 @@
 #include "check/tensor.h"
 
+#include "check/conversion.h"
+
 #include <fmt/ranges.h>
+
+#include <utility>
 
 namespace arrayc::check {
 
@@ -128,7 +132,7 @@ std::vector<Values> allIndices(Context& context, const Values& shape) {
 }
 
 std::optional<Values> constantElements(Context& context, const Tensor& tensor) {
-    if (context.function.isConstant(tensor.value)) {
+    if (context.function.isConstant(tensor.value) && !ir::isComplex(tensor.element())) {
         return Values{tensor.value};
     }
     if (context.function.definedBy(tensor.value, Opcode::Table) == nullptr ||
@@ -186,24 +190,35 @@ Tensor tabulate(Context& context, const Values& shape, bool weak, llvm::function
                  weak);
 }
 
+Tensor rearrange(Context& context, const Tensor& source, const Values& shape,
+                 llvm::function_ref<ValueId(const Tensor&, const Values&)> element) {
+    const Tensor typed = atRunTime(context, source);
+    if (source.exact && context.function.constantSizeOf(shape).value_or(INT64_MAX) <= maximumConstantElements) {
+        const ir::RegionId trial = context.function.addRegion();
+        std::vector<Exact> elements;
+        context.builder.within(trial, [&] {
+            for (const Values& indices : allIndices(context, shape)) {
+                const std::optional<int64_t> constant = context.function.integerOf(element(typed, indices));
+                if (!constant) {
+                    return;
+                }
+                elements.emplace_back(exactBits, *constant, true);
+            }
+        });
+        if (std::cmp_equal(elements.size(), context.function.constantSizeOf(shape).value_or(0))) {
+            context.builder.splice(trial);
+            return weakIntegers(context, shape, std::move(elements));
+        }
+    }
+    return tabulate(context, shape, typed.kind.weak, [&](const Values& indices) { return element(typed, indices); });
+}
+
 Tensor read(Context& context, const Tensor& tensor) {
     if (!tensor.variable && (tensor.rank() > 0 || tensor.exact)) {
         return tensor;
     }
     return tabulate(context, tensor.shape(), tensor.kind.weak,
                     [&](const Values& indices) { return elementAt(context, tensor, indices); });
-}
-
-Value read(Context& context, const Value& value) {
-    if (const auto* tuple = value.as<Tuple>()) {
-        Tuple items;
-        for (const Value& item : *tuple) {
-            items.push_back(read(context, item));
-        }
-        return items;
-    }
-    const auto* tensor = value.as<Tensor>();
-    return tensor != nullptr ? read(context, *tensor) : value;
 }
 
 void requireEqual(Context& context, ValueId left, ValueId right, size_t axis,
@@ -266,7 +281,7 @@ Tensor map(Context& context, const std::vector<Tensor>& operands, bool weak, std
     });
 }
 
-void write(Context& context, const Tensor& target, const Tensor& source, ir::Reducer reducer) {
+void requireStorable(Context& context, const Tensor& source, const Tensor& target) {
     const auto problem = [&] {
         return fmt::format("cannot store {} in {}", context.describe(source), context.describe(target));
     };
@@ -280,6 +295,10 @@ void write(Context& context, const Tensor& target, const Tensor& source, ir::Red
         }
         requireEqual(context, extent, target.axes[target.rank() - back].extent, target.rank() - back, problem);
     }
+}
+
+void write(Context& context, const Tensor& target, const Tensor& source, ir::Reducer reducer) {
+    requireStorable(context, source, target);
     context.builder.forEach(target.shape(), [&](const Values& indices) {
         const ValueId element = broadcastElementAt(context, source, indices);
         if (reducer == ir::Reducer::Carried) {

@@ -30,10 +30,12 @@ std::optional<std::vector<Exact>> exactElements(Context& context, const Tensor& 
 void limitRank(Context& context, size_t rank);
 /// The tensor whose element at each index is given by `element`.
 Tensor tabulate(Context& context, const Values& shape, bool weak, llvm::function_ref<ValueId(const Values&)> element);
+/// The same, where `element` only chooses among the elements of `source`. Weak integers that constants choose stay
+/// weak.
+Tensor rearrange(Context& context, const Tensor& source, const Values& shape,
+                 llvm::function_ref<ValueId(const Tensor&, const Values&)> element);
 /// What the tensor holds now: a scalar is loaded, and a variable's elements are copied.
 Tensor read(Context& context, const Tensor& tensor);
-/// The same for each tensor in the value.
-Value read(Context& context, const Value& value);
 
 /// An error if the two extents are certain to differ, else a check unless they are certain to agree. `problem` gives
 /// the text of the error.
@@ -46,6 +48,8 @@ Values broadcastShapes(Context& context, std::span<const Tensor> operands, std::
 Tensor map(Context& context, const std::vector<Tensor>& operands, bool weak, std::string_view action,
            llvm::function_ref<ValueId(const Values&)> element);
 
+/// Requires that `source` broadcasts to the shape of `target`.
+void requireStorable(Context& context, const Tensor& source, const Tensor& target);
 /// Stores `source`, broadcast, into the window `target`; or combines it with what is there, unless `reducer` is
 /// `Carried`. The two have one element type.
 void write(Context& context, const Tensor& target, const Tensor& source, ir::Reducer reducer = ir::Reducer::Carried);

@@ -1,9 +1,12 @@
 #include "check/unit.h"
 
+#include "prelude/prelude.h"
 #include "support/overloaded.h"
+#include "syntax/parser.h"
 
 #include <fmt/format.h>
 
+#include <ranges>
 #include <set>
 
 namespace arrayc::check {
@@ -30,6 +33,14 @@ void visitScoped(const ast::File& file, const std::vector<ast::Range>& ranges, s
     }
 }
 
+/// Nowhere if the name is not declared.
+Span placeOf(const Unit::Names& names, const std::string& name) {
+    if (names.functions.contains(name)) {
+        return names.functions.at(name).node->name.span;
+    }
+    return names.constants.contains(name) ? names.constants.at(name).node->name.span : Span{};
+}
+
 Exits exitsOfLoop(const ast::File& file, const ast::Block& body, bool endless) {
     const Exits inner = exitsOf(file, body);
     return {.fallsThrough = !endless || inner.breaks, .returns = inner.returns};
@@ -40,12 +51,8 @@ Exits exitsOfLoop(const ast::File& file, const ast::Block& body, bool endless) {
 void declareNames(const Unit& unit, Diagnostics& diagnostics) {
     Unit::Names& names = *unit.names;
     const auto isFree = [&](const ast::Identifier& name) {
-        Span other;
-        if (names.functions.contains(name.text)) {
-            other = names.functions.at(name.text).node->name.span;
-        } else if (names.constants.contains(name.text)) {
-            other = names.constants.at(name.text).node->name.span;
-        } else {
+        const Span other = placeOf(names, name.text);
+        if (!other.file) {
             return true;
         }
         diagnostics.error(std::max(name.span, other), fmt::format("'{}' is declared twice", name.text))
@@ -62,6 +69,34 @@ void declareNames(const Unit& unit, Diagnostics& diagnostics) {
             names.functions[function.name.text] = {&unit, &function};
         }
     }
+}
+
+void importNames(Unit::Names& names, std::span<const Unit::Names* const> imports) {
+    const Unit::Names own = names;
+    const auto add = [&](auto& table, const auto& imported) {
+        for (const auto& [name, declared] : imported) {
+            const Span earlier = placeOf(names, name);
+            if (!earlier.file) {
+                table[name] = declared;
+            } else if (earlier != declared.node->name.span && earlier != placeOf(own, name)) {
+                names.ambiguous[name] = {earlier, declared.node->name.span};
+            }
+        }
+    };
+    for (const Unit::Names* imported : imports) {
+        add(names.functions, imported->functions);
+        add(names.constants, imported->constants);
+    }
+}
+
+Unit::Declared<ast::Function> Prelude::find(const std::string& name) {
+    if (units.empty()) {
+        for (const auto& [path, text] : prelude::files()) {
+            files.push_back(syntax::parse(sources, sources.add(std::string(path), std::string(text)), diagnostics));
+            declareNames(units.emplace_back(Unit{&files.back(), &names, true}), diagnostics);
+        }
+    }
+    return names.functions.contains(name) ? names.functions.at(name) : Unit::Declared<ast::Function>{};
 }
 
 void forEachName(const ast::File& file, ast::ExprId expression, const NameVisitor& visit) {
@@ -99,6 +134,7 @@ void forEachName(const ast::File& file, ast::ExprId expression, const NameVisito
                 each(index.items);
             },
             [&](const ast::Member& member) { each({member.base}); },
+            [&](const ast::Lambda&) { forEachNameWithin(file, expression, visit); },
             [&](const ast::Tuple& tuple) { each(tuple.items); },
             [&](const ast::ArrayLiteral& literal) { each(literal.items); },
             [&](const ast::Comprehension& node) { visitScoped(file, node.ranges, {node.element}, visit); },
@@ -106,6 +142,29 @@ void forEachName(const ast::File& file, ast::ExprId expression, const NameVisito
             [](const auto&) {},
         },
         file[expression].node);
+}
+
+std::optional<ir::FloatMode> floatModeOf(const ast::File& file, const ast::Function& function) {
+    for (const auto& [name, arguments] : function.attributes) {
+        if (name.text == "fp") {
+            return std::get<ast::Name>(file[arguments[0]].node).text == "strict" ? ir::FloatMode::Strict
+                                                                                 : ir::FloatMode::Fast;
+        }
+    }
+    return std::nullopt;
+}
+
+// The parser adds an expression to the file just after all that are written inside it.
+void forEachNameWithin(const ast::File& file, ast::ExprId expression, const NameVisitor& visit) {
+    const Span whole = file[expression].span;
+    for (const ast::Expr& inner : std::span(file.expressions).first(expression.index) | std::views::reverse) {
+        if (inner.span.begin < whole.begin) {
+            return;
+        }
+        if (const auto* name = std::get_if<ast::Name>(&inner.node)) {
+            visit(name->text, inner.span);
+        }
+    }
 }
 
 Exits exitsOf(const ast::File& file, ast::StmtId statement) {

@@ -1,8 +1,11 @@
 #pragma once
 
+#include "ir/opcode.h"
 #include "support/diagnostics.h"
 #include "syntax/ast.h"
 
+#include <array>
+#include <deque>
 #include <functional>
 #include <map>
 #include <span>
@@ -19,6 +22,8 @@ struct Unit {
     struct Names {
         std::map<std::string, Declared<ast::Function>, std::less<>> functions;
         std::map<std::string, Declared<ast::Constant>, std::less<>> constants;
+        /// The names that two imports declare, with both places.
+        std::map<std::string, std::array<Span, 2>, std::less<>> ambiguous;
     };
 
     const ast::File* file = nullptr;
@@ -30,9 +35,35 @@ struct Unit {
 /// Adds the unit's declarations to its names, and reports those that are there already.
 void declareNames(const Unit& unit, Diagnostics& diagnostics);
 
+/// Adds the declarations of imported files, except those that the file's own shadow.
+void importNames(Unit::Names& names, std::span<const Unit::Names* const> imports);
+
+/// The files of the prelude. They are parsed when a function is first asked for.
+class Prelude {
+public:
+    Prelude(Sources& sources, Diagnostics& diagnostics) : sources(sources), diagnostics(diagnostics) {}
+
+    /// With null members if there is none.
+    Unit::Declared<ast::Function> find(const std::string& name);
+
+private:
+    Sources& sources;
+    Diagnostics& diagnostics;
+    Unit::Names names;
+    std::deque<ast::File> files;
+    std::deque<Unit> units;
+};
+
 /// Visits each name that the expression uses as a value and does not bind itself.
 void forEachName(const ast::File& file, ast::ExprId expression,
                  const std::function<void(const std::string&, Span)>& visit);
+
+/// The same, but also those that it binds, and the functions that it calls.
+void forEachNameWithin(const ast::File& file, ast::ExprId expression,
+                       const std::function<void(const std::string&, Span)>& visit);
+
+/// What the function's `@fp` says, if it has one.
+std::optional<ir::FloatMode> floatModeOf(const ast::File& file, const ast::Function& function);
 
 /// The ways in which control can leave a statement or a block.
 struct Exits {

@@ -6,6 +6,7 @@
 #include "syntax/ast.h"
 
 #include <memory>
+#include <optional>
 
 namespace arrayc::check {
 
@@ -13,7 +14,7 @@ using ir::Element;
 using ir::ValueId;
 using ir::Values;
 
-/// An element type. A weak one is an `i64` constant or an `f64`, and gives way to the type of what it meets.
+/// An element type. A weak one is an `i64` constant, an `f64` or a `c128`, and gives way to the type of what it meets.
 struct Kind {
     Element element = Element::I64;
     bool weak = false;
@@ -67,26 +68,58 @@ struct Nothing {};
 struct TypeValue {
     Element element{};
     Values shape;
+    /// Whether the first extent is only a bound, as in `f64[k <= n]`.
+    bool bounded = false;
 };
 struct Builtin {
     std::string name;
 };
+/// The elements of a window that arrays of indices, or a mask, choose. They have not been read.
+struct Selection {
+    struct Pick {
+        size_t axis = 0;
+        /// Integers that broadcast to `picked`.
+        Tensor indices;
+        /// What an error calls the axis. Empty if the indices are known to be in range.
+        std::string where;
+        Span span;
+    };
+
+    Tensor base;
+    std::vector<Pick> picks;
+    /// The extents that stand for the picked axes, and how many of the other axes come before them.
+    Values picked;
+    size_t position = 0;
+    /// Set if all the picks come from this mask, and it covers the leading axes.
+    std::optional<Tensor> mask;
+};
+
 struct Unit;
+struct Binding;
 struct Callee {
     const Unit* unit = nullptr;
     const ast::Function* function = nullptr;
+    /// Of a function without a name: the values around it, as they were when it was made.
+    std::shared_ptr<const std::vector<Binding>> captures;
 };
 
 struct Value;
 using Tuple = std::vector<Value>;
 
-struct Value : std::variant<Poison, Nothing, Tensor, Tuple, TypeValue, Builtin, Callee, std::string> {
+struct Value : std::variant<Poison, Nothing, Tensor, Selection, Tuple, TypeValue, Builtin, Callee, std::string> {
     using variant::variant;
 
     template <typename Alternative>
     [[nodiscard]] const Alternative* as() const {
         return std::get_if<Alternative>(this);
     }
+};
+
+struct Binding {
+    std::string name;
+    Value value;
+    /// Why it cannot be assigned to, such as "a parameter"; empty for a variable.
+    std::string_view role;
 };
 
 } // namespace arrayc::check

@@ -67,16 +67,28 @@ void applySlice(Context& context, Tensor& result, const Axis& axis, const Subscr
                            builder.exactly(Opcode::Multiply, axis.step, step)});
 }
 
-void applyIndex(Context& context, Tensor& result, const Axis& axis, const Tensor& index, const std::string& where) {
-    ir::Builder& builder = context.builder;
-    const ValueId written = cast(context, index, {Element::I64}).value;
-    const bool fromEnd = ir::isSigned(index.element()) && context.function.integerOf(written).value_or(0) < 0;
-    const ValueId position = fromEnd ? builder.exactly(Opcode::Add, written, axis.extent) : written;
-    context.check(builder.apply(Opcode::InRange, {position, axis.extent}), ir::Status::Index,
-                  fmt::format("index {} is out of range for {} with size %d",
-                              index.element() == Element::U64 ? "%u" : "%d", where),
-                  {written, axis.extent});
-    advance(builder, result, axis, position);
+/// Of an array that is known to fit in memory.
+ValueId sizeOf(ir::Builder& builder, const Values& shape) {
+    ValueId size = builder.index(1);
+    for (const ValueId extent : shape) {
+        size = builder.exactly(Opcode::Multiply, size, extent);
+    }
+    return size;
+}
+
+/// A second view of a dense input. It stands beside the first, among the arguments.
+ValueId viewAsVector(ir::Function& function, ValueId input) {
+    const ir::Op& view = *function.definitionOf(input);
+    ir::Builder builder(function, function.addRegion(), view.span);
+    const ValueId vector =
+        builder.produce({.code = Opcode::View,
+                         .operands = {sizeOf(builder, function.shapeOf(input)), view.operands.back()},
+                         .text = view.text},
+                        ir::Type::array(function.elementOf(input), 1));
+    std::vector<ir::OpId>& ops = function[ir::Function::body].ops;
+    ops.insert(std::ranges::find(ops, function[input].definition), function[builder.region].ops.begin(),
+               function[builder.region].ops.end());
+    return vector;
 }
 
 /// The elements of a window along one axis of its array.
@@ -113,6 +125,27 @@ ValueId meet(ir::Builder& builder, const Progression& first, const Progression& 
 
 } // namespace
 
+std::string describeAxis(size_t axis, std::string_view name) {
+    return name.empty() ? fmt::format("axis {}", axis) : fmt::format("axis {} of '{}'", axis, name);
+}
+
+ValueId checkedPosition(Context& context, const Tensor& index, ValueId extent, bool mayCountFromEnd,
+                        const std::string& where) {
+    ir::Builder& builder = context.builder;
+    const ValueId written = cast(context, index, {Element::I64}).value;
+    ValueId position = written;
+    if (mayCountFromEnd && ir::isSigned(index.element())) {
+        position = choose(
+            builder, builder.less(written, builder.index(0)),
+            [&] { return builder.exactly(Opcode::Add, written, extent); }, [&] { return written; });
+    }
+    context.check(builder.apply(Opcode::InRange, {position, extent}), ir::Status::Index,
+                  fmt::format("index {} is out of range for {} with size %d",
+                              index.element() == Element::U64 ? "%u" : "%d", where),
+                  {written, extent});
+    return position;
+}
+
 Tensor subscript(Context& context, const Tensor& base, std::span<const Subscript> items, std::string_view name) {
     using Form = Subscript::Form;
     const auto count = [&](Form form) {
@@ -144,9 +177,10 @@ Tensor subscript(Context& context, const Tensor& base, std::span<const Subscript
         } else if (item.form == Form::Slice) {
             applySlice(context, result, base.axes[next++], item);
         } else {
-            const std::string array = name.empty() ? "" : fmt::format(" of '{}'", name);
-            applyIndex(context, result, base.axes[next], item.index, fmt::format("axis {}{}", next, array));
-            ++next;
+            const Axis& axis = base.axes[next];
+            const bool isConstant = context.function.isConstant(item.index.value);
+            advance(context.builder, result, axis,
+                    checkedPosition(context, item.index, axis.extent, isConstant, describeAxis(next++, name)));
         }
     }
     keepAxes(base.rank());
@@ -191,6 +225,49 @@ size_t resolveAxis(Context& context, int64_t axis, size_t rank) {
 bool coversArray(Context& context, const Tensor& window) {
     const Tensor all = whole(context, window.value);
     return window.starts == all.starts && window.shape() == all.shape();
+}
+
+bool isWholeArray(Context& context, const Tensor& window) {
+    if (!context.function.typeOf(window.value).isArray || !coversArray(context, window)) {
+        return false;
+    }
+    const auto alike = [](const Axis& left, const Axis& right) {
+        return left.source == right.source && left.step == right.step;
+    };
+    return std::ranges::equal(window.axes, whole(context, window.value).axes, alike);
+}
+
+Tensor flattened(Context& context, const Tensor& tensor) {
+    if (tensor.rank() == 1) {
+        return tensor;
+    }
+    ir::Function& function = context.function;
+    ir::Builder& builder = context.builder;
+    const Values shape = tensor.shape();
+    if (const std::optional<Values> constants = constantElements(context, tensor)) {
+        const Values length = {builder.index(std::ssize(*constants))};
+        return tensor.exact
+                   ? weakIntegers(context, length, exactElements(context, tensor, shape).value_or(std::vector<Exact>{}))
+                   : table(context, tensor.kind, length, *constants);
+    }
+    const ir::Op* view = function.definedBy(tensor.value, Opcode::View);
+    if (view != nullptr && view->role == ir::Role::Input && function.stridesOf(tensor.value).empty() &&
+        isWholeArray(context, tensor)) {
+        return whole(context, viewAsVector(function, tensor.value));
+    }
+    context.limitExtent(builder.product(shape));
+    const ValueId copy = builder.allocate(tensor.element(), {sizeOf(builder, shape)});
+    builder.forEach(shape, [&](const Values& indices) {
+        ValueId position = builder.index(0);
+        for (size_t axis = 0; axis < shape.size(); ++axis) {
+            position = axis == 0
+                           ? indices[0]
+                           : builder.exactly(Opcode::Add, builder.exactly(Opcode::Multiply, position, shape[axis]),
+                                             indices[axis]);
+        }
+        builder.store(copy, {position}, elementAt(context, tensor, indices));
+    });
+    return whole(context, copy, tensor.kind.weak);
 }
 
 ValueId overlap(Context& context, const Tensor& first, const Tensor& second) {

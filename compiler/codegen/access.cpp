@@ -40,6 +40,16 @@ public:
         return laneByLane(masked);
     }
 
+    /// The same for an array whose strides are arguments, and often 1.
+    Value* emitStrided() {
+        if (lanes == 1 || start->getType()->isVectorTy() || llvm::isa<llvm::Constant>(stride)) {
+            return emit();
+        }
+        Access dense = *this;
+        dense.stride = builder.getInt64(1);
+        return choose(builder.CreateICmpEQ(stride, dense.stride), [&] { return dense.emit(); }, [&] { return emit(); });
+    }
+
 private:
     Value* whole(Value* address, Value* written) {
         if (written == nullptr) {
@@ -76,26 +86,29 @@ private:
         if (hasMasks && value == nullptr) {
             return contiguous(backwards, true);
         }
+        return choose(
+            builder.CreateAndReduce(mask), [&] { return contiguous(backwards, false); },
+            [&] { return hasMasks ? contiguous(backwards, true) : laneByLane(true); });
+    }
+
+    /// Branches to one of two ways to make the access.
+    Value* choose(Value* condition, llvm::function_ref<Value*()> yes, llvm::function_ref<Value*()> no) {
         const auto newBlock = [&] {
             return llvm::BasicBlock::Create(builder.getContext(), "", builder.GetInsertBlock()->getParent());
         };
-        llvm::BasicBlock* full = newBlock();
-        llvm::BasicBlock* partial = newBlock();
+        const std::array arms = {newBlock(), newBlock()};
         llvm::BasicBlock* after = newBlock();
-        builder.CreateCondBr(builder.CreateAndReduce(mask), full, partial);
-        builder.SetInsertPoint(full);
-        Value* fromFull = contiguous(backwards, false);
-        builder.CreateBr(after);
-        builder.SetInsertPoint(partial);
-        Value* fromPartial = hasMasks ? contiguous(backwards, true) : laneByLane(true);
-        builder.CreateBr(after);
-        builder.SetInsertPoint(after);
-        if (value != nullptr) {
-            return nullptr;
+        builder.CreateCondBr(condition, arms[0], arms[1]);
+        llvm::PHINode* result = value == nullptr ? llvm::IRBuilder<>(after).CreatePHI(stored, 2) : nullptr;
+        for (llvm::BasicBlock* arm : arms) {
+            builder.SetInsertPoint(arm);
+            Value* loaded = arm == arms[0] ? yes() : no();
+            if (result != nullptr) {
+                result->addIncoming(loaded, builder.GetInsertBlock());
+            }
+            builder.CreateBr(after);
         }
-        llvm::PHINode* result = builder.CreatePHI(stored, 2);
-        result->addIncoming(fromFull, full);
-        result->addIncoming(fromPartial, partial);
+        builder.SetInsertPoint(after);
         return result;
     }
 
@@ -165,7 +178,8 @@ private:
 Value* emitAccess(llvm::IRBuilder<>& builder, lower::Target target, const ir::Function& function, const ir::Op& op,
                   llvm::ArrayRef<Value*> operands) {
     const ir::Type type = function.typeOf(op.code == ir::Opcode::Read ? op.result() : op.operands.back());
-    Value* result = Access(builder, target, op, type, operands).emit();
+    Access access(builder, target, op, type, operands);
+    Value* result = function.stridesOf(op.operands[0]).empty() ? access.emit() : access.emitStrided();
     return result != nullptr && type.element == ir::Element::Bool ? builder.CreateIsNotNull(result) : result;
 }
 

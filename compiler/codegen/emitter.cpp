@@ -143,7 +143,12 @@ private:
         case Opcode::Detach:
             return operands.back();
         case Opcode::Snapshot:
-            return emitSnapshot(operands[0], operands[1], operands[2]);
+            return emitSnapshot(operands[0], operands[1], operands[2], operands[3]);
+        case Opcode::Sort:
+        case Opcode::ArgSort:
+            return emitSort(op, operands);
+        case Opcode::Extern:
+            return emitExtern(builder, function, op, operands);
         case Opcode::Address:
             return builder.CreatePtrToInt(operands[0], builder.getInt64Ty());
         case Opcode::Free:
@@ -202,14 +207,15 @@ private:
         return table;
     }
 
-    Value* emitSnapshot(Value* condition, Value* original, Value* bytes) {
+    Value* emitSnapshot(Value* condition, Value* original, Value* bytes, Value* below) {
         BasicBlock* before = builder.GetInsertBlock();
         BasicBlock* copying = newBlock();
         BasicBlock* after = newBlock();
         builder.CreateCondBr(condition, copying, after);
         builder.SetInsertPoint(copying);
         Value* copy = allocate(bytes);
-        builder.CreateMemCpy(copy, {}, original, {}, bytes);
+        builder.CreateMemCpy(copy, {}, builder.CreatePtrAdd(original, builder.CreateNeg(below)), {}, bytes);
+        copy = builder.CreatePtrAdd(copy, below);
         BasicBlock* copied = builder.GetInsertBlock();
         builder.CreateBr(after);
         builder.SetInsertPoint(after);
@@ -217,6 +223,16 @@ private:
         pointer->addIncoming(original, before);
         pointer->addIncoming(copy, copied);
         return pointer;
+    }
+
+    Value* emitSort(const Op& op, const Operands& operands) {
+        const bool inPlace = op.code == Opcode::Sort;
+        const ir::Element element = inPlace ? function.elementOf(op.operands[0]) : static_cast<ir::Element>(op.number);
+        Value* result = callRuntime(builder, inPlace ? "sort" : "argsort", builder.getInt32Ty(),
+                                    {builder.getInt32(ir::nameOf(element).front()),
+                                     builder.getInt32(ir::bytesOf(element)), operands[0], operands[1], operands[2]});
+        leaveIf(builder.CreateIsNotNull(result), [&] { return result; });
+        return nullptr;
     }
 
     void emitCheck(const Op& op, const Operands& operands) {
@@ -241,7 +257,11 @@ private:
                        ? callRuntime(builder, "print_end", builder.getVoidTy(), {})
                        : callRuntime(builder, "print_text", builder.getVoidTy(), {builder.CreateGlobalString(op.text)});
         }
-        const ir::Type type = function.typeOf(op.operands[0]);
+        ir::Type type = function.typeOf(op.operands[0]);
+        // An axis that has no extent here holds the parts of complex numbers.
+        if (type.rank == operands.size()) {
+            type = ir::Type::array(ir::complexOf(type.element), type.rank - 1);
+        }
         Value* shape = emitStackSlot(builder, llvm::ArrayType::get(builder.getInt64Ty(), ir::maximumRank));
         for (size_t axis = 0; axis < type.rank; ++axis) {
             builder.CreateStore(operands[axis + 1], builder.CreateConstGEP1_64(builder.getInt64Ty(), shape, axis));

@@ -26,6 +26,10 @@ llvm::Value* emitAccess(llvm::IRBuilder<>& builder, lower::Target target, const 
 
 llvm::Value* emitPrefetch(llvm::IRBuilder<>& builder, ir::Element element, llvm::Value* array, llvm::Value* offset);
 
+/// An `Extern`. Of vectors, it is a call for each lane whose guard holds.
+llvm::Value* emitExtern(llvm::IRBuilder<>& builder, const ir::Function& function, const ir::Op& op,
+                        llvm::ArrayRef<llvm::Value*> operands);
+
 /// Stack memory for the whole of the function that the builder is in.
 llvm::Value* emitStackSlot(llvm::IRBuilder<>& builder, llvm::Type* type, unsigned alignment = 8);
 

@@ -6,6 +6,7 @@
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <llvm/ADT/StringRef.h>
 
 #include <algorithm>
 #include <array>
@@ -50,7 +51,24 @@ std::string checkPrefix(const std::string& prefix) {
 void declareOptions(CLI::App& app, Options& options) {
     app.set_version_flag("--version", "arrayc " ARRAYC_VERSION, "Print the version");
     app.set_help_flag("-h,--help", "Print this help");
-    auto* input = app.add_option("input", options.input, "The .arr file to compile")->type_name("FILE");
+    auto* input = app.add_option("input", options.inputs, "The .arr files to compile")->type_name("FILE");
+    const auto addRepeated = [&](const std::string& name, const std::string& type, const std::string& description,
+                                 const std::function<void(const std::string&)>& add) {
+        return app.add_option(name)->description(description)->type_name(type)->take_all()->each(add);
+    };
+    const auto appendTo = [](std::vector<std::string>& list) {
+        return [&list](const std::string& item) { list.push_back(item); };
+    };
+    addRepeated("-I", "FOLDER", "Also look for imports here", appendTo(options.importFolders));
+    addRepeated("-D", "NAME=VALUE", "Override a constant, or fix a size", [&](const std::string& definition) {
+        const auto [name, value] = llvm::StringRef(definition).split('=');
+        if (name.empty() || !checkPrefix(name.str()).empty() || value.trim().empty()) {
+            throw CLI::ValidationError(fmt::format("'{}' is not of the form NAME=VALUE", definition));
+        }
+        options.definitions[name.str()] = value.str();
+    });
+    addRepeated("-l", "LIBRARY", "Link a .so with this library, for extern functions", appendTo(options.libraries));
+    addRepeated("-L", "FOLDER", "Also look for libraries here", appendTo(options.libraryFolders));
 
     // As with C compilers, a later option overrides an earlier one.
     app.option_defaults()->take_last();
@@ -63,6 +81,13 @@ void declareOptions(CLI::App& app, Options& options) {
     addChoice(app, "-O", "How much to optimise (default: 2)", {"0", "1", "2"})
         ->type_name("LEVEL")
         ->each([&](const std::string& level) { options.optimization = std::stoi(level); });
+    addChoice(app, "--fp", "What may change the rounding of floats", {"strict", "default", "fast"})
+        ->type_name("MODE")
+        ->each([&](const std::string& mode) {
+            options.floatMode = mode == "strict" ? ir::FloatMode::Strict
+                                : mode == "fast" ? ir::FloatMode::Fast
+                                                 : ir::FloatMode::Default;
+        });
     app.add_option("--cpu", options.cpu, "portable (default), native, or a CPU's name")
         ->type_name("NAME")
         ->check(checkCpu);
@@ -89,7 +114,7 @@ void complete(Options& options) {
     if (options.printRuntime) {
         return;
     }
-    if (options.input.empty()) {
+    if (options.inputs.empty()) {
         throw CLI::ValidationError("no input file");
     }
     if (options.checkOnly || options.emit) {

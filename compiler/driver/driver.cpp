@@ -3,7 +3,9 @@
 #include "bindings/header.h"
 #include "driver/files.h"
 #include "driver/linking.h"
+#include "driver/loading.h"
 #include "driver/pipeline.h"
+#include "syntax/dump.h"
 
 #include <fmt/format.h>
 #include <llvm/Support/FileSystem.h>
@@ -38,11 +40,11 @@ bool checkHeaderIsOurs(const std::string& path, std::string help, Diagnostics& d
 }
 
 /// Whether the outputs would leave the user's own files, and each other, alone.
-bool checkDestinations(const Options& options, Diagnostics& diagnostics) {
+bool checkDestinations(const Options& options, const std::vector<std::string>& read, Diagnostics& diagnostics) {
     if (options.checkOnly || emitsToStandardOutput(options)) {
         return true;
     }
-    if (isSameFile(options.output, options.input)) {
+    if (std::ranges::any_of(read, [&](const std::string& path) { return isSameFile(options.output, path); })) {
         diagnostics.error({}, fmt::format("the output '{}' is the input", options.output));
         return false;
     }
@@ -68,21 +70,35 @@ bool deliver(const Options& options, Products products, Diagnostics& diagnostics
     if (options.emit || !name) {
         return writeFiles({{options.output, products.content}}, diagnostics);
     }
-    const std::optional<std::string> bytes = link(std::move(products.content), name->kind, diagnostics);
+    const std::optional<std::string> bytes = link(std::move(products.content), name->kind, options, diagnostics);
     const bool isExecutable = name->kind == OutputKind::SharedLibrary;
     return bytes &&
            writeFiles({{options.output, *bytes, isExecutable}, {options.header, products.header}}, diagnostics);
 }
 
-bool build(const Options& options, Sources& sources, Diagnostics& diagnostics) {
-    std::optional<std::string> text = readFile(options.input, diagnostics);
-    if (!text || !checkDestinations(options, diagnostics)) {
-        return false;
+std::optional<Products> listTokens(const Options& options, Sources& sources, Diagnostics& diagnostics) {
+    Products products;
+    for (const std::string& input : options.inputs) {
+        if (std::optional<std::string> text = readFile(input, diagnostics)) {
+            products.content += syntax::dumpTokens(sources, sources.add(input, std::move(*text)), diagnostics);
+        }
     }
-    const FileId file = sources.add(options.input, std::move(*text));
+    return diagnostics.any() ? std::nullopt : std::optional(products);
+}
+
+bool build(const Options& options, Sources& sources, Diagnostics& diagnostics) {
     std::optional<Products> products;
     llvm::thread(std::optional(compilerStackBytes), [&] {
-        products = compile(options, sources, file, diagnostics);
+        if (options.emit == Stage::Tokens) {
+            products = checkDestinations(options, options.inputs, diagnostics)
+                           ? listTokens(options, sources, diagnostics)
+                           : std::nullopt;
+            return;
+        }
+        const Loaded loaded = load(options, sources, diagnostics);
+        if (!diagnostics.any() && checkDestinations(options, loaded.paths, diagnostics)) {
+            products = compile(options, loaded.program, sources, diagnostics);
+        }
     }).join();
     return products && deliver(options, std::move(*products), diagnostics);
 }

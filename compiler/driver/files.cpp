@@ -14,14 +14,6 @@ namespace {
 
 namespace fs = llvm::sys::fs;
 
-/// Without symbolic links, as far as the path exists.
-std::string resolved(const std::string& path) {
-    std::error_code error;
-    const std::filesystem::path result =
-        std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
-    return error ? path : result.string();
-}
-
 std::error_code writeAll(llvm::raw_fd_ostream& stream, std::string_view content) {
     stream << content;
     stream.flush();
@@ -119,6 +111,13 @@ bool writeStandardOutput(std::string_view text, Diagnostics& diagnostics) {
         diagnostics.error({}, "cannot write to standard output: " + error.message());
     }
     return !error;
+}
+
+std::string resolved(const std::string& path) {
+    std::error_code error;
+    const std::filesystem::path result =
+        std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
+    return error ? path : result.string();
 }
 
 bool isSameFile(const std::string& first, const std::string& second) {

@@ -25,6 +25,8 @@ bool writeFiles(const std::vector<OutputFile>& files, Diagnostics& diagnostics);
 
 bool writeStandardOutput(std::string_view text, Diagnostics& diagnostics);
 
+/// An absolute path without symbolic links, as far as it exists.
+std::string resolved(const std::string& path);
 /// Whether both paths lead to one file, which need not exist yet.
 bool isSameFile(const std::string& first, const std::string& second);
 

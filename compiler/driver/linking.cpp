@@ -75,12 +75,15 @@ bool runLinker(llvm::ArrayRef<llvm::StringRef> command, const std::string& log, 
                                                           status > 0 ? fmt::format("status {}", status) : reason));
     if (const auto said = llvm::MemoryBuffer::getFile(log); said && (*said)->getBufferSize() > 0) {
         error.note((*said)->getBuffer().rtrim().str());
+        if ((*said)->getBuffer().contains("undefined")) {
+            error.help("name the library of each extern function with -l, and its folder with -L");
+        }
     }
     return false;
 }
 
 std::optional<std::string> makeSharedLibrary(const std::string& object, const std::string& runtime,
-                                             Diagnostics& diagnostics) {
+                                             const Options& options, Diagnostics& diagnostics) {
     llvm::SmallString<128> created;
     if (const std::error_code error = llvm::sys::fs::createUniqueDirectory("arrayc", created)) {
         diagnostics.error({}, "cannot make a temporary folder to link in: " + error.message())
@@ -92,14 +95,21 @@ std::optional<std::string> makeSharedLibrary(const std::string& object, const st
 
     const std::string input = folder + "/" + objectName;
     const std::string output = folder + "/library.so";
-    const std::vector<llvm::StringRef> command = {
+    std::vector<llvm::StringRef> command = {
         "cc", "-shared", "-o", output, input,
         // The runtime's public functions are exported even though nothing refers to them; unused ones of the rest go.
         "-Wl,--whole-archive", runtime, "-Wl,--no-whole-archive", "-Wl,--gc-sections",
         // Workers outlive the call that starts them, so `dlclose` must leave their code mapped.
         "-Wl,-z,nodelete",
         // A missing symbol is an error now, and not when the library is loaded.
-        "-Wl,-z,defs", "-Wl,-z,noexecstack", "-Wl,-Bsymbolic", "-Wl,--as-needed", "-lm", "-pthread"};
+        "-Wl,-z,defs", "-Wl,-z,noexecstack", "-Wl,-Bsymbolic", "-Wl,--as-needed"};
+    for (const std::string& libraryFolder : options.libraryFolders) {
+        command.insert(command.end(), {"-L", libraryFolder});
+    }
+    for (const std::string& library : options.libraries) {
+        command.insert(command.end(), {"-l", library});
+    }
+    command.insert(command.end(), {"-lm", "-pthread"});
     if (!writeFiles({{input, object}}, diagnostics) || !runLinker(command, folder + "/log", diagnostics)) {
         return std::nullopt;
     }
@@ -131,7 +141,7 @@ std::optional<std::string> findRuntime(Diagnostics& diagnostics) {
     return std::string(path);
 }
 
-std::optional<std::string> link(std::string object, OutputKind kind, Diagnostics& diagnostics) {
+std::optional<std::string> link(std::string object, OutputKind kind, const Options& options, Diagnostics& diagnostics) {
     if (kind == OutputKind::Object) {
         return object;
     }
@@ -140,7 +150,7 @@ std::optional<std::string> link(std::string object, OutputKind kind, Diagnostics
         return std::nullopt;
     }
     return kind == OutputKind::Archive ? makeArchive(object, *runtime, diagnostics)
-                                       : makeSharedLibrary(object, *runtime, diagnostics);
+                                       : makeSharedLibrary(object, *runtime, options, diagnostics);
 }
 
 } // namespace arrayc

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "driver/options.h"
 #include "support/diagnostics.h"
 
 #include <optional>
@@ -25,6 +26,6 @@ std::optional<OutputName> parseOutputName(std::string_view path);
 std::optional<std::string> findRuntime(Diagnostics& diagnostics);
 
 /// The bytes of an output of `kind`, from those of an object file. Libraries hold the runtime too.
-std::optional<std::string> link(std::string object, OutputKind kind, Diagnostics& diagnostics);
+std::optional<std::string> link(std::string object, OutputKind kind, const Options& options, Diagnostics& diagnostics);
 
 } // namespace arrayc

@@ -7,8 +7,12 @@
 #include "driver/counts.h"
 #include "driver/stages.h"
 #include "ir/printer.h"
+#include "ir/walk.h"
+#include "passes/passes.h"
 #include "syntax/dump.h"
-#include "syntax/parser.h"
+
+#include <fmt/format.h>
+#include <llvm/ADT/StringRef.h>
 
 namespace arrayc {
 namespace {
@@ -19,6 +23,48 @@ std::string printExports(const ir::Module& module) {
         text += (text.empty() ? "" : "\n") + ir::print(function);
     }
     return text;
+}
+
+/// An `extern` with the C name of an export would call that export.
+void checkExternNames(const ir::Module& module, Diagnostics& diagnostics) {
+    std::map<std::string_view, Span> exported;
+    for (const ir::Function& function : module.exports) {
+        exported[function.signature.name] = function.signature.span;
+    }
+    for (const ir::Function& function : module.exports) {
+        walk(function, ir::Function::body, [&](ir::OpId id) {
+            if (const ir::Op& op = function[id]; op.code == ir::Opcode::Extern && exported.contains(op.text)) {
+                diagnostics.error(op.span, fmt::format("the extern function '{}' has the C name of an export", op.text))
+                    .note("the export is here", exported.at(op.text));
+            }
+        });
+    }
+}
+
+/// This comes after all the checks, so that `-D` cannot change what compiles.
+void fixSizes(const Options& options, const check::Program& program, ir::Module& module, Diagnostics& diagnostics) {
+    for (const auto& [name, text] : options.definitions) {
+        std::string digits = llvm::StringRef(text).trim().str();
+        std::erase(digits, '_');
+        int64_t value = 0;
+        const bool isExtent =
+            !llvm::StringRef(digits).getAsInteger(0, value) && value >= 0 && value <= ir::maximumExtent;
+        bool isSize = false;
+        for (ir::Function& function : module.exports) {
+            isSize = passes::fixSize(function, name, value) || isSize;
+        }
+        const bool isConstant = std::ranges::any_of(program.files, [&](const check::Program::File& file) {
+            return std::ranges::any_of(file.tree.constants,
+                                       [&](const ast::Constant& each) { return each.name.text == name; });
+        });
+        if (isSize && !isExtent) {
+            diagnostics.error({},
+                              fmt::format("-D {}: a size must be a whole number from 0 to 2^48, not '{}'", name, text));
+        } else if (!isSize && !isConstant) {
+            diagnostics.error({},
+                              fmt::format("-D {0}: there is no constant '{0}', and no export has such a size", name));
+        }
+    }
 }
 
 /// Everything after the checks, which cannot fail.
@@ -67,18 +113,19 @@ std::string translate(const Options& options, ir::Module& module) {
 
 } // namespace
 
-std::optional<Products> compile(const Options& options, Sources& sources, FileId file, Diagnostics& diagnostics) {
+std::optional<Products> compile(const Options& options, const check::Program& program, Sources& sources,
+                                Diagnostics& diagnostics) {
     const auto unlessFailed = [&](std::string content) {
         return diagnostics.any() ? std::nullopt : std::optional(Products{std::move(content)});
     };
-    if (options.emit == Stage::Tokens) {
-        return unlessFailed(syntax::dumpTokens(sources, file, diagnostics));
+    if (options.emit == Stage::Ast) {
+        std::string text;
+        for (const check::Program::File& file : program.files) {
+            text += file.isInput ? syntax::dumpTree(file.tree) : "";
+        }
+        return Products{text};
     }
-    const ast::File tree = syntax::parse(sources, file, diagnostics);
-    if (diagnostics.any() || options.emit == Stage::Ast) {
-        return unlessFailed(diagnostics.any() ? "" : syntax::dumpTree(tree));
-    }
-    ir::Module module = check::check(tree, sources, diagnostics);
+    ir::Module module = check::check(program, sources, diagnostics);
     const bool wellFormed = !diagnostics.any();
     const std::string checked = wellFormed && options.emit == Stage::Ir ? printExports(module) : "";
     std::vector<ir::Signature> signatures;
@@ -90,6 +137,10 @@ std::optional<Products> compile(const Options& options, Sources& sources, FileId
         }
     }
     bindings::checkExportNames(signatures, diagnostics);
+    if (!diagnostics.any()) {
+        checkExternNames(module, diagnostics);
+        fixSizes(options, program, module, diagnostics);
+    }
     if (diagnostics.any() || options.checkOnly || options.emit == Stage::Ir) {
         return unlessFailed(checked);
     }

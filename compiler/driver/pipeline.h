@@ -1,5 +1,6 @@
 #pragma once
 
+#include "check/program.h"
 #include "driver/options.h"
 #include "support/diagnostics.h"
 
@@ -17,8 +18,9 @@ struct Products {
     std::string header;
 };
 
-/// Compiles `file` as far as the options ask. Gives nothing if it reported an error.
-std::optional<Products> compile(const Options& options, Sources& sources, FileId file, Diagnostics& diagnostics);
+/// Compiles the program as far as the options ask. Gives nothing if it reported an error.
+std::optional<Products> compile(const Options& options, const check::Program& program, Sources& sources,
+                                Diagnostics& diagnostics);
 
 /// What `--print-after` accepts, besides `all`.
 std::vector<std::string> passNames();

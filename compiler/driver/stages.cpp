@@ -17,10 +17,11 @@ constexpr int mostRounds = 12;
 } // namespace
 
 std::vector<std::string> Stages::names() {
-    return {"check",       "parfor",        "simplify",         "prove",          "inline",     "hoist",
-            "materialize", "remove-copies", "independence",     "fuse",           "contract",   "promote",
-            "unroll",      "multiply-add",  "guard-inputs",     "choose-vectors", "distribute", "block-sums",
-            "inline-math", "flatten",       "carry-reductions", "vectorize",      "plan-memory"};
+    return {"check",        "parfor",       "simplify",         "prove",         "inline",
+            "hoist",        "materialize",  "remove-copies",    "split-complex", "reciprocals",
+            "independence", "fuse",         "contract",         "promote",       "unroll",
+            "multiply-add", "guard-inputs", "choose-vectors",   "distribute",    "block-sums",
+            "inline-math",  "flatten",      "carry-reductions", "vectorize",     "plan-memory"};
 }
 
 void Stages::run(std::string_view name, llvm::function_ref<void(ir::Function&)> pass) {
@@ -80,18 +81,26 @@ void Stages::optimize() {
     simplify();
     if (options.optimization == 0) {
         run("materialize", passes::materialize);
+        run("split-complex", passes::splitComplex);
     } else {
         optimizeArrays();
         run("materialize", passes::materialize);
         simplify();
         run("remove-copies", passes::removeCopies);
+        run("split-complex", passes::splitComplex);
         run("hoist", passes::hoist);
         optimizeLoops();
         run("prove", passes::prove);
         simplify();
         run("hoist", passes::hoist);
+        if (function.floatMode == ir::FloatMode::Fast) {
+            run("reciprocals", passes::useReciprocals);
+            run("hoist", passes::hoist);
+        }
         simplify();
-        run("multiply-add", passes::fuseMultiplyAdds);
+        if (function.floatMode != ir::FloatMode::Strict) {
+            run("multiply-add", passes::fuseMultiplyAdds);
+        }
     }
     run("guard-inputs", passes::guardInputs);
     simplify();

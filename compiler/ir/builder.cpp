@@ -7,25 +7,6 @@
 namespace arrayc::ir {
 namespace {
 
-Opcode opcodeOf(Reducer reducer) {
-    switch (reducer) {
-    case Reducer::Add:
-        return Opcode::Add;
-    case Reducer::Multiply:
-        return Opcode::Multiply;
-    case Reducer::Min:
-        return Opcode::Min;
-    case Reducer::Max:
-        return Opcode::Max;
-    case Reducer::And:
-        return Opcode::And;
-    case Reducer::Or:
-        return Opcode::Or;
-    default:
-        return Opcode::Xor;
-    }
-}
-
 /// Whether `value` at `position` beats `best` at `bestPosition`. NaN beats every number, and ties go to the first.
 ValueId beats(Builder& builder, Reducer reducer, ValueId best, ValueId bestPosition, ValueId value, ValueId position) {
     ValueId better = reducer == Reducer::ArgMin ? builder.less(value, best) : builder.less(best, value);
@@ -50,7 +31,7 @@ Values accessOperands(ValueId array, const Values& indices, ValueId value = {}) 
 } // namespace
 
 ValueId Builder::number(Type type, double value) {
-    if (isFloat(type.element)) {
+    if (isInexact(type.element)) {
         return floatConstant(function, type, value);
     }
     return function.constant(type, static_cast<int64_t>(value));
@@ -113,7 +94,29 @@ ValueId Builder::product(std::span<const ValueId> extents) {
     return total;
 }
 
+ValueId Builder::complex(ValueId real, ValueId imaginary) {
+    return produce({.code = Opcode::Complex, .operands = {real, imaginary}},
+                   Type::scalar(complexOf(function.elementOf(real))));
+}
+
+std::array<ValueId, 2> Builder::parts(ValueId number) {
+    const Type type = Type::scalar(partOf(function.elementOf(number)));
+    if (!isComplex(function.elementOf(number))) {
+        return {number, function.constant(type, 0)};
+    }
+    return {produce({.code = Opcode::Real, .operands = {number}}, type),
+            produce({.code = Opcode::Imaginary, .operands = {number}}, type)};
+}
+
 ValueId Builder::convert(ValueId operand, Element element) {
+    if (isComplex(element) && function.elementOf(operand) != element) {
+        const auto [real, imaginary] = parts(operand);
+        const ValueId first = convert(real, partOf(element));
+        return complex(first, convert(imaginary, partOf(element)));
+    }
+    if (isComplex(element)) {
+        return operand;
+    }
     return produce({.code = Opcode::Convert, .operands = {operand}},
                    Type::vector(element, function.typeOf(operand).lanes));
 }

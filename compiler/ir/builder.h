@@ -4,6 +4,8 @@
 
 #include <llvm/ADT/STLFunctionalExtras.h>
 
+#include <array>
+
 namespace arrayc::ir {
 
 /// One more result of a loop.
@@ -42,6 +44,7 @@ public:
     ValueId floorDivide(ValueId left, ValueId right) { return apply(Opcode::FloorDivide, {left, right}); }
     ValueId min(ValueId left, ValueId right) { return apply(Opcode::Min, {left, right}); }
     ValueId max(ValueId left, ValueId right) { return apply(Opcode::Max, {left, right}); }
+    ValueId atMost(ValueId left, ValueId right) { return apply(Opcode::LessEqual, {left, right}); }
     ValueId less(ValueId left, ValueId right) { return apply(Opcode::Less, {left, right}); }
     ValueId equal(ValueId left, ValueId right) { return apply(Opcode::Equal, {left, right}); }
     ValueId both(ValueId left, ValueId right) { return apply(Opcode::And, {left, right}); }
@@ -52,6 +55,10 @@ public:
     ValueId groups(ValueId count, ValueId size);
     /// The product of extents, which saturates.
     ValueId product(std::span<const ValueId> extents);
+    ValueId complex(ValueId real, ValueId imaginary);
+    /// The real and imaginary parts of a number of any type.
+    std::array<ValueId, 2> parts(ValueId number);
+    /// Nothing converts a complex number to another kind.
     ValueId convert(ValueId operand, Element element);
     ValueId bitcast(ValueId operand, Element element);
     /// One step of each reduction: the totals, combined with the values that come after them.

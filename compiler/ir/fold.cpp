@@ -156,6 +156,14 @@ ValueId evaluate(Function& function, const Op& op, Type type) {
     return result ? function.constant(type, static_cast<uint64_t>(*result)) : ValueId{};
 }
 
+ValueId foldPart(Function& function, const Op& op, Type type) {
+    if (const std::optional<uint64_t> bits = function[op.operands[0]].bits) {
+        return function.constant(type, op.code == Real ? *bits : 0);
+    }
+    const Op* pair = function.definedBy(op.operands[0], Complex);
+    return pair != nullptr ? pair->operands[op.code == Real ? 0 : 1] : ValueId{};
+}
+
 /// Whether `x op constant` is `x` for every `x`.
 bool isRightIdentity(Function& function, Opcode code, ValueId value) {
     const Type type = function.typeOf(value);
@@ -194,6 +202,9 @@ ValueId fold(Function& function, const Op& op, Type type) {
         const std::optional<int64_t> condition = function.integerOf(operands[0]);
         return condition ? operands[*condition != 0 ? 1 : 2] : ValueId{};
     }
+    if (isComplex(type.element) || isComplex(function.elementOf(operands[0]))) {
+        return op.code == Real || op.code == Imaginary ? foldPart(function, op, type) : ValueId{};
+    }
     const bool onlyRetypes =
         op.code == Convert || op.code == Bitcast || op.code == Broadcast || op.code == Lanes || op.code == AnyLane;
     if (onlyRetypes && function.typeOf(operands[0]) == type) {
@@ -212,7 +223,7 @@ ValueId fold(Function& function, const Op& op, Type type) {
 }
 
 ValueId floatConstant(Function& function, Type type, double number) {
-    if (type.element == Element::F32) {
+    if (partOf(type.element) == Element::F32) {
         return function.constant(type, std::bit_cast<uint32_t>(static_cast<float>(number)));
     }
     return function.constant(type, std::bit_cast<uint64_t>(number));

@@ -34,7 +34,7 @@ ValueId Function::addParameter(RegionId region, Type type) {
 }
 
 ValueId Function::constant(Type type, uint64_t bits) {
-    const unsigned width = type.element == Element::Bool ? 1 : 8 * bytesOf(type.element);
+    const unsigned width = type.element == Element::Bool ? 1 : 8 * bytesOf(partOf(type.element));
     bits = isSigned(type.element) ? llvm::SignExtend64(bits, width) : bits & llvm::maskTrailingOnes<uint64_t>(width);
     ValueId& id = constants[{type.element, type.lanes, bits}];
     if (!id) {
@@ -45,7 +45,7 @@ ValueId Function::constant(Type type, uint64_t bits) {
 
 std::optional<int64_t> Function::integerOf(ValueId value) const {
     const std::optional<uint64_t> bits = (*this)[value].bits;
-    if (!bits || isFloat(elementOf(value))) {
+    if (!bits || isInexact(elementOf(value))) {
         return std::nullopt;
     }
     return static_cast<int64_t>(*bits);
@@ -75,6 +75,15 @@ const Op* Function::definedBy(ValueId value, Opcode code) const {
 Values Function::shapeOf(ValueId array) const {
     const Values& operands = definitionOf(array)->operands;
     return {operands.begin(), operands.begin() + typeOf(array).rank};
+}
+
+Values Function::stridesOf(ValueId array) const {
+    const Op* view = definedBy(array, Opcode::View);
+    return view == nullptr ? Values{} : Values(view->operands.begin() + typeOf(array).rank, view->operands.end() - 1);
+}
+
+bool Function::mayRegroup(Reducer reducer, Element element) const {
+    return isExact(reducer, element) || (floatMode == FloatMode::Fast && reducer != Reducer::Carried);
 }
 
 std::optional<int64_t> Function::constantSizeOf(std::span<const ValueId> shape) const {

@@ -29,7 +29,8 @@ struct Value {
     Type type;
     /// None for a constant or a parameter.
     OpId definition;
-    /// Of a constant, in every lane: an integer extended to 64 bits, or the bits of a float.
+    /// Of a constant, in every lane: an integer extended to 64 bits, or the bits of a float. A complex
+    /// constant has the bits of its real part, and the imaginary part 0.
     std::optional<uint64_t> bits;
 };
 
@@ -73,6 +74,7 @@ class Function {
 public:
     /// The body has a parameter for each slot of an export. A math function has only the name.
     Signature signature;
+    FloatMode floatMode = FloatMode::Default;
     static constexpr RegionId body{0};
 
     Value& operator[](ValueId id) { return values[id.index]; }
@@ -103,6 +105,8 @@ public:
     /// Null unless an operation with this code defines the value.
     [[nodiscard]] const Op* definedBy(ValueId value, Opcode code) const;
     [[nodiscard]] Values shapeOf(ValueId array) const;
+    /// None, unless it is a `View` with strides.
+    [[nodiscard]] Values stridesOf(ValueId array) const;
     /// The number of elements, if every extent is a constant.
     [[nodiscard]] std::optional<int64_t> constantSizeOf(std::span<const ValueId> shape) const;
     /// Of a `Load`, `Store` or `Accumulate`.
@@ -110,6 +114,8 @@ public:
     /// Which element an access is to, in row-major order, if the shape is constant and the indices are, and within it.
     [[nodiscard]] std::optional<int64_t> constantPositionOf(const Op& access) const;
     [[nodiscard]] bool isMutable(ValueId array) const;
+    /// Whether the reduction of a sequential loop may be taken in any grouping.
+    [[nodiscard]] bool mayRegroup(Reducer reducer, Element element) const;
     /// The index of a loop.
     [[nodiscard]] ValueId indexOf(const Op& loop) const { return (*this)[loop.body()].parameters.front(); }
 

@@ -50,6 +50,9 @@ constexpr std::array table = {
     OpcodeInfo{Select, "select", 3, Given, 1},
     OpcodeInfo{Convert, "convert", 1, Given, 1},
     OpcodeInfo{Bitcast, "bitcast", 1, Given, 0},
+    OpcodeInfo{Complex, "complex", 2, Given, 0},
+    OpcodeInfo{Real, "real", 1, Given, 0},
+    OpcodeInfo{Imaginary, "imaginary", 1, Given, 0},
     OpcodeInfo{Broadcast, "broadcast", 1, Given, 1},
     OpcodeInfo{LaneNumbers, "lane_numbers", 0, Given, 0},
     OpcodeInfo{Lanes, "lanes", 1, Given, 1},
@@ -61,14 +64,17 @@ constexpr std::array table = {
     OpcodeInfo{Load, "load", -1, Given, 1},
     OpcodeInfo{Store, "store", -1, Given, 1},
     OpcodeInfo{Accumulate, "accumulate", -1, Given, 3},
+    OpcodeInfo{Sort, "sort", 3, Given, 2000},
+    OpcodeInfo{ArgSort, "argsort", 3, Given, 2000},
     OpcodeInfo{Detach, "detach", 1, Given, 0},
-    OpcodeInfo{Snapshot, "snapshot", 3, Given, 1},
+    OpcodeInfo{Snapshot, "snapshot", 4, Given, 1},
     OpcodeInfo{Address, "address", 1, Given, 0},
     OpcodeInfo{Free, "free", 1, Given, 10},
     OpcodeInfo{Read, "read", 4, Given, 1},
     OpcodeInfo{Write, "write", 5, Given, 1},
     OpcodeInfo{Prefetch, "prefetch", 2, Given, 1},
     OpcodeInfo{Fence, "fence", 0, Given, 20},
+    OpcodeInfo{Extern, "extern", -1, Given, 100},
     OpcodeInfo{Check, "check", -1, Given, 1},
     OpcodeInfo{Enter, "enter", 0, Given, 0},
     OpcodeInfo{Print, "print", -1, Given, 1000},
@@ -77,6 +83,9 @@ constexpr std::array table = {
     OpcodeInfo{While, "while", -1, Given, 1},
     OpcodeInfo{Parallel, "parallel", 1, Given, 1},
 };
+/// In the order of `Reducer`, from its second.
+constexpr std::array reducerOpcodes = {Add, Multiply, Min, Max, And, Or, Xor};
+
 static_assert(table.size() == static_cast<size_t>(Parallel) + 1);
 static_assert(std::ranges::is_sorted(table, {}, &OpcodeInfo::code));
 
@@ -84,6 +93,15 @@ static_assert(std::ranges::is_sorted(table, {}, &OpcodeInfo::code));
 
 const OpcodeInfo& infoOf(Opcode code) {
     return table[static_cast<size_t>(code)];
+}
+
+Opcode opcodeOf(Reducer reducer) {
+    return reducerOpcodes.at(static_cast<size_t>(reducer) - 1);
+}
+
+Reducer reducerOf(Opcode code) {
+    const auto* found = std::ranges::find(reducerOpcodes, code);
+    return found == reducerOpcodes.end() ? Reducer::Carried : static_cast<Reducer>(found - reducerOpcodes.begin() + 1);
 }
 
 std::string_view nameOf(Reducer reducer) {

@@ -45,7 +45,7 @@ enum class Opcode : uint8_t {
     SaturatingMultiply,
     /// `(low, high, step)`: how many values the range has, or the largest `i64`.
     RangeCount,
-    /// Its operand, which the entry checks have shown to be between 0 and `maximumExtent`.
+    /// Its operand, which is known to be between 0 and `maximumExtent`.
     Size,
     /// Its operand, which the checker must not take for a constant.
     Opaque,
@@ -61,6 +61,11 @@ enum class Opcode : uint8_t {
     Select,
     Convert,
     Bitcast,
+    /// `(real, imaginary)`, and the two parts of one. Complex values can also be added, subtracted, multiplied,
+    /// negated, selected and kept in arrays, until `splitComplex` removes them.
+    Complex,
+    Real,
+    Imaginary,
     /// A vector with the operand in each lane.
     Broadcast,
     /// The vector 0, 1, 2, ...
@@ -70,14 +75,16 @@ enum class Opcode : uint8_t {
     /// Whether any lane is true.
     AnyLane,
 
-    // The first operands of these four are the extents of the array that they define. All arrays are row-major.
+    // The first operands of these four are the extents of the array that they define. Arrays are row-major,
+    // but for a `View` with strides.
 
     /// An immutable array. The region takes one index for each axis and yields the element. It writes nothing outside
     /// itself, and sees memory as it is where the operation stands.
     Build,
     /// A mutable array, undefined at first, that lives until the end of its region.
     Allocate,
-    /// `(extents, pointer)`: memory that came from elsewhere; see `Role`.
+    /// `(extents, pointer)` or `(extents, strides, pointer)`: memory that came from elsewhere; see `Role`. Strides
+    /// count elements, and the pointer is that of the element whose indices are 0.
     View,
     /// `(extents, elements)`: an immutable array of constants.
     Table,
@@ -88,9 +95,15 @@ enum class Opcode : uint8_t {
     Store,
     /// `(array, indices, value)`: combines the value with the element, by the one reducer.
     Accumulate,
+    /// `(array, rows, length)`: sorts each row of the last axis, stably and with NaN last.
+    Sort,
+    /// The same for an `i64` array whose low bits hold elements of the type `number`. In place of each element that
+    /// `Sort` would give, it gives where in its row that one was.
+    ArgSort,
     /// `(array)`: the pointer of an `Allocate`, which then lives on until a `View` adopts it.
     Detach,
-    /// `(condition, pointer, bytes)`: a copy that lasts for the whole call if the condition holds, else the pointer.
+    /// `(condition, pointer, bytes, below)`: if the condition holds, the same place in a copy that lasts for the whole
+    /// call, else the pointer. What is copied starts `below` bytes before the pointer.
     Snapshot,
     /// `(array)`: where it lies, as a `u64`.
     Address,
@@ -106,10 +119,14 @@ enum class Opcode : uint8_t {
     /// Orders streamed writes before later ones.
     Fence,
 
+    /// `(guard, arguments)`: calls the C function `text` in the lanes where the guard holds; a scalar guard is true. It
+    /// has no effects, but may trap on arguments that the program would not have given it.
+    Extern,
     /// `(guard, condition, numbers)`: if the guard holds and the condition does not, the function fails with `status`
     /// and the message `text`, in which `%d` or `%u` stands for each of at most two numbers.
     Check,
-    /// Marks the end of the checks of the arguments. No argument's elements are used before it.
+    /// Marks the end of the checks of the arguments. An array that is loaded from before it is read as the caller
+    /// passed it.
     Enter,
     /// Prints `text`, or `(array, extents)`, or with neither ends the line.
     Print,
@@ -158,6 +175,10 @@ constexpr bool definesArray(Opcode code) {
 constexpr bool isAccess(Opcode code) {
     return code >= Opcode::Load && code <= Opcode::Accumulate;
 }
+constexpr bool sorts(Opcode code) {
+    return code == Opcode::Sort || code == Opcode::ArgSort;
+}
+
 constexpr bool isLoop(Opcode code) {
     return code == Opcode::Loop || code == Opcode::While;
 }
@@ -168,10 +189,14 @@ constexpr bool isLoop(Opcode code) {
 enum class Reducer : uint8_t { Carried, Add, Multiply, Min, Max, And, Or, Xor, ArgMin, ArgMax, Position };
 
 std::string_view nameOf(Reducer reducer);
+/// The operation of a reducer from `Add` to `Xor`.
+Opcode opcodeOf(Reducer reducer);
+/// `Carried` if the operation is none of those.
+Reducer reducerOf(Opcode code);
 
 /// Whether every grouping gives the same result.
 constexpr bool isExact(Reducer reducer, Element element) {
-    return reducer != Reducer::Carried && (!isFloat(element) || reducer >= Reducer::Min);
+    return reducer != Reducer::Carried && (!isInexact(element) || reducer >= Reducer::Min);
 }
 
 /// What is known of the iterations of a `Loop`. All but a sequential loop may run in any order, once updates of one
@@ -180,6 +205,9 @@ enum class Order : uint8_t { Sequential, Independent, Claimed };
 
 /// Whose memory a `View` shows. An input never changes, and an adopted array is freed like an allocated one.
 enum class Role : uint8_t { Input, Inout, Output, Adopted };
+
+/// `Strict` fuses nothing. `Fast` may also multiply by reciprocals, and regroup the sums of a `for`.
+enum class FloatMode : uint8_t { Strict, Default, Fast };
 
 /// The statuses of the C interface.
 enum class Status : uint8_t { Ok, Argument, Shape, Index, Arithmetic, Assert, Memory, Device };

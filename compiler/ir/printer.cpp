@@ -22,6 +22,9 @@ public:
 private:
     std::string name(ValueId value) {
         const Type type = function.typeOf(value);
+        if (const std::optional<uint64_t> bits = function[value].bits; bits && isComplex(type.element)) {
+            return fmt::format("{}({:#x})", nameOf(type), *bits);
+        }
         if (const std::optional<double> real = function.floatOf(value)) {
             return fmt::format("{}({})", nameOf(type), *real);
         }
@@ -50,7 +53,7 @@ private:
         std::string words = orders[static_cast<size_t>(op.order)];
         words += op.code == Opcode::View ? roles[static_cast<size_t>(op.role)] : "";
         words += op.code == Opcode::Check ? fmt::format(".{}", static_cast<int>(op.status)) : "";
-        words += op.code == Opcode::Lanes ? fmt::format(".{}", op.number) : "";
+        words += op.code == Opcode::Lanes || op.code == Opcode::ArgSort ? fmt::format(".{}", op.number) : "";
         words += op.exact ? ".exact" : "";
         words += op.strict ? ".strict" : "";
         words += op.vectorized ? ".vectorized" : "";

@@ -10,8 +10,9 @@ namespace arrayc::ir {
 
 /// One argument of an export's C function.
 struct Slot {
-    /// Sizes and scalars go by value, the rest by pointer. A scalar result is an `Output` with no dimensions.
-    enum class Role : uint8_t { Size, Scalar, Input, Inout, Output };
+    /// Sizes and scalars go by value, the rest by pointer. A scalar result is an `Output` with no dimensions, and a
+    /// complex scalar parameter such an `Input`. `Strides` and `Length` belong to the array before them.
+    enum class Role : uint8_t { Size, Scalar, Input, Inout, Output, Strides, Length };
 
     Role role = Role::Size;
     /// As in the source; empty for a result without a name.
@@ -19,6 +20,8 @@ struct Slot {
     Element element = Element::I64;
     /// The source text of each dimension.
     std::vector<std::string> dimensions;
+    /// Of an array parameter, as in the source: `@strided`, `@colmajor`, `@align(64)`.
+    std::vector<std::string> attributes;
 };
 
 /// What callers know of an export.

@@ -13,7 +13,7 @@ struct Description {
     int bytes;
 };
 
-constexpr std::array<Description, 12> descriptions = {{{"bool", 1},
+constexpr std::array<Description, 14> descriptions = {{{"bool", 1},
                                                        {"i8", 1},
                                                        {"i16", 2},
                                                        {"i32", 4},
@@ -24,6 +24,8 @@ constexpr std::array<Description, 12> descriptions = {{{"bool", 1},
                                                        {"u64", 8},
                                                        {"f32", 4},
                                                        {"f64", 8},
+                                                       {"c64", 8},
+                                                       {"c128", 16},
                                                        {"pointer", 8}}};
 
 } // namespace

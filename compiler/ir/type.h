@@ -8,7 +8,7 @@
 namespace arrayc::ir {
 
 /// `Pointer` is the address of an array; no program can name it.
-enum class Element : uint8_t { Bool, I8, I16, I32, I64, U8, U16, U32, U64, F32, F64, Pointer };
+enum class Element : uint8_t { Bool, I8, I16, I32, I64, U8, U16, U32, U64, F32, F64, C64, C128, Pointer };
 
 constexpr int maximumRank = 8;
 /// No extent is larger, so sums of a few extents cannot overflow.
@@ -25,6 +25,24 @@ constexpr bool isInteger(Element element) {
 }
 constexpr bool isFloat(Element element) {
     return element == Element::F32 || element == Element::F64;
+}
+
+constexpr bool isComplex(Element element) {
+    return element == Element::C64 || element == Element::C128;
+}
+
+/// Whether arithmetic rounds.
+constexpr bool isInexact(Element element) {
+    return isFloat(element) || isComplex(element);
+}
+
+/// The type of the real and imaginary parts. Any other type is its own.
+constexpr Element partOf(Element element) {
+    return element == Element::C64 ? Element::F32 : element == Element::C128 ? Element::F64 : element;
+}
+
+constexpr Element complexOf(Element part) {
+    return part == Element::F32 ? Element::C64 : Element::C128;
 }
 
 int bytesOf(Element element);

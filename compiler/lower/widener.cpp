@@ -89,8 +89,8 @@ void Widener::add(OpId id) {
         clone(builder, id, values);
     } else if (op.code == Opcode::Read || op.code == Opcode::Write) {
         addAccess(id);
-    } else if (op.code == Opcode::Check) {
-        addCheck(op);
+    } else if (op.code == Opcode::Check || op.code == Opcode::Extern) {
+        addGuarded(op);
     } else if (variation[op.result()] == Kind::Linear) {
         addLinear(op);
     } else {
@@ -131,13 +131,17 @@ void Widener::addAccess(OpId id) {
     }
 }
 
-void Widener::addCheck(const Op& op) {
-    Op check = op;
-    for (ValueId& operand : check.operands) {
-        operand = vectorOf(operand);
+/// An operation whose first operand says in which lanes it is to run.
+void Widener::addGuarded(const Op& op) {
+    Op wide = {.code = op.code, .span = op.span, .status = op.status, .text = op.text};
+    for (const ValueId operand : op.operands) {
+        wide.operands.push_back(vectorOf(operand));
     }
-    check.operands[0] = builder.both(check.operands[0], mask);
-    builder.append(std::move(check));
+    wide.operands[0] = builder.both(wide.operands[0], mask);
+    const OpId added = builder.append(std::move(wide));
+    for (const ValueId result : op.results) {
+        values.set(result, function.addResult(added, widened(result)));
+    }
 }
 
 void Widener::addUniformBranch(const Op& op) {

@@ -35,7 +35,7 @@ private:
     void add(ir::OpId id);
     void addLinear(const ir::Op& op);
     void addAccess(ir::OpId id);
-    void addCheck(const ir::Op& op);
+    void addGuarded(const ir::Op& op);
     void addUniformBranch(const ir::Op& op);
     void addDivergentBranch(const ir::Op& op);
     ir::Values addArm(ir::RegionId arm, ir::ValueId taken, const ir::Values& otherwise);

@@ -93,7 +93,9 @@ ValueId applyAlgebra(Builder& builder, const Op& op) {
         const Op* inner = function.definedBy(op.operands[0], op.code);
         return inner != nullptr ? inner->operands[0] : ValueId{};
     }
-    return op.operands.size() == 2 && op.code != Opcode::Call ? simplifyBinary(builder, op, type) : ValueId{};
+    return op.operands.size() == 2 && op.code != Opcode::Call && !isComplex(type.element)
+               ? simplifyBinary(builder, op, type)
+               : ValueId{};
 }
 
 } // namespace arrayc::passes

@@ -61,7 +61,10 @@ bool canShare(const Function& function, std::span<const OpId> ops, size_t alloca
     const Values sourceShape = function.shapeOf(copy.source);
     const Values targetShape = function.shapeOf(copy.target);
     for (size_t axis = 0; axis < copy.counts.size(); ++axis) {
-        if (!facts.provesEqual(sourceShape[axis], targetShape[axis]) ||
+        // A result may have room for more rows than it gets.
+        const bool hasRoom = axis == 0 && function.definitionOf(copy.target)->role == Role::Output;
+        if (!facts.provesAtMost(sourceShape[axis], targetShape[axis]) ||
+            (!hasRoom && !facts.provesAtMost(targetShape[axis], sourceShape[axis])) ||
             !facts.provesEqual(sourceShape[axis], copy.counts[axis])) {
             return false;
         }
@@ -90,7 +93,7 @@ void removeFromRegion(Function& function, RegionId region, Facts facts) {
             allocated.emplace(op.result(), facts);
         }
         const std::optional<Copy> copy = matchCopy(function, ops[position]);
-        if (!copy || !allocated.contains(copy->source)) {
+        if (!copy || !allocated.contains(copy->source) || !function.stridesOf(copy->target).empty()) {
             continue;
         }
         const auto positionOf = [&](ValueId array) -> size_t {

@@ -38,7 +38,7 @@ private:
                 const bool local = function.definedBy(op.operands[0], Opcode::Allocate) != nullptr;
                 (local && !keepStores ? writers[op.operands[0]] : pendingOps).push_back(id);
             } else if (op.code == Opcode::Print || op.code == Opcode::Fence || op.code == Opcode::Enter ||
-                       op.status == Status::Assert) {
+                       op.status == Status::Assert || op.status == Status::Argument) {
                 pendingOps.push_back(id);
             }
             for (size_t slot = 0; isLoop(op.code) && slot < op.results.size(); ++slot) {

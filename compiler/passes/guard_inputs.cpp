@@ -53,6 +53,12 @@ ValueId coincide(Builder& builder, ValueId first, ValueId second) {
     for (size_t axis = 1; axis < firstShape.size(); ++axis) {
         same = builder.both(same, builder.equal(firstShape[axis], secondShape[axis]));
     }
+    const Values strides = builder.function.stridesOf(first);
+    for (size_t axis = 0; axis < strides.size(); ++axis) {
+        same = builder.both(same, builder.equal(strides[axis], builder.function.stridesOf(second)[axis]));
+        // Strides may give two indices one element. Those of the written array do not, but only within its extents.
+        same = builder.both(same, builder.equal(firstShape[axis], secondShape[axis]));
+    }
     return same;
 }
 
@@ -70,6 +76,11 @@ void guardInputs(Function& function) {
         }
         entryEnd = op.code == Opcode::Enter ? position + 1 : entryEnd;
     }
+    ValueSet used;
+    for (const OpId op : std::span(ops).subspan(entryEnd)) {
+        forEachUse(function, op, [&](ValueId value) { used.insert(value); });
+    }
+    std::erase_if(inputs, [&](ValueId input) { return !used.contains(input); });
     Builder builder(function, function.addRegion(), function.signature.span);
     analysis::Symbolic symbolic(function, analysis::Arithmetic::Ideal);
     Mapping guarded;
@@ -79,6 +90,7 @@ void guardInputs(Function& function) {
         for (const ValueId output : outputs) {
             ValueId overlaps = arraysOverlap(builder, input, output);
             const bool alike = function.typeOf(output).rank == type.rank &&
+                               function.stridesOf(output).size() == function.stridesOf(input).size() &&
                                bytesOf(function.elementOf(output)) == bytesOf(type.element);
             if (alike && readsComeFirst(function, Function::body, input, output, symbolic, Facts(symbolic))) {
                 overlaps = builder.both(overlaps, builder.invert(coincide(builder, input, output)));
@@ -87,9 +99,11 @@ void guardInputs(Function& function) {
         }
         Op view = *function.definitionOf(input);
         view.results.clear();
-        view.operands.back() = builder.produce(
-            {.code = Opcode::Snapshot, .operands = {endangered, view.operands.back(), bytesOfArray(builder, input)}},
-            Type::scalar(Element::Pointer));
+        view.operands.back() =
+            builder.produce({.code = Opcode::Snapshot,
+                             .operands = {endangered, view.operands.back(), bytesOfArray(builder, input),
+                                          bytesBelowArray(builder, input)}},
+                            Type::scalar(Element::Pointer));
         guarded.set(input, builder.produce(std::move(view), type));
     }
     const RegionId rest = function.addRegion();

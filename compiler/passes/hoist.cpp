@@ -44,8 +44,8 @@ private:
         if (op.code == Opcode::Check) {
             return !effects.prints && isInvariant(op.operands[0]) && moveCheck(op);
         }
-        const bool movable =
-            isPure(op.code) || op.code == Opcode::Table || op.code == Opcode::Load || !op.regions.empty();
+        const bool movable = isPure(op.code) || op.code == Opcode::Table || op.code == Opcode::Load ||
+                             op.code == Opcode::Extern || !op.regions.empty();
         if (!movable ||
             !std::ranges::all_of(freeValues(function, id), [&](ValueId value) { return isInvariant(value); })) {
             return false;

@@ -110,7 +110,8 @@ void findIndependentLoops(Function& function) {
         Op& loop = function[id];
         const auto inAnyOrder = [&](const auto& entry) {
             const ValueId array = entry.first;
-            return isExact(footprint.onlyAccumulates(array).value_or(Reducer::Carried), function.elementOf(array)) ||
+            return function.mayRegroup(footprint.onlyAccumulates(array).value_or(Reducer::Carried),
+                                       function.elementOf(array)) ||
                    footprint.owns(array);
         };
         if (std::ranges::count(loop.reducers, Reducer::Carried) == 0 && !contains(function, id, Opcode::Print) &&

@@ -92,7 +92,9 @@ private:
                 const auto moved =
                     std::ranges::find_if(axes, [&](ValueId value) { return movesWith(value, index, 0); });
                 if (moved != axes.end()) {
-                    axes.erase(moved);
+                    if (!stepsOverTiles(*moved, index)) {
+                        axes.erase(moved);
+                    }
                 } else if (function.integerOf(loop.operands[axis]) != 1) {
                     uses.reused = true;
                 }
@@ -108,6 +110,23 @@ private:
                (op != nullptr && isPolynomial(op->code) && depth < deepest &&
                 std::ranges::any_of(
                     op->operands, [&](ValueId operand) { return movesWith(operand, index, depth + 1); }));
+    }
+
+    /// Whether `value` is `index * size + ...`, and a loop in there covers no more than `size`, as in a chunk.
+    [[nodiscard]] bool stepsOverTiles(ValueId value, ValueId index) const {
+        const Op* sum = function.definedBy(value, Opcode::Add);
+        const auto isTileSize = [&](ValueId size) {
+            return std::ranges::any_of(loops, [&](const Level& level) {
+                const ValueId count = function[level.op].operands[0];
+                const Op* lesser = function.definedBy(count, Opcode::Min);
+                return count == size || (lesser != nullptr && std::ranges::count(lesser->operands, size) > 0);
+            });
+        };
+        return sum != nullptr && std::ranges::any_of(sum->operands, [&](ValueId term) {
+                   const Op* product = function.definedBy(term, Opcode::Multiply);
+                   return product != nullptr && std::ranges::count(product->operands, index) == 1 &&
+                          std::ranges::any_of(product->operands, isTileSize);
+               });
     }
 
     const Function& function;

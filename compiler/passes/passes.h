@@ -12,6 +12,9 @@ namespace arrayc::passes {
 /// values on the way.
 void checkParfors(ir::Function& function, Diagnostics& diagnostics);
 
+/// Checks on entry that the size of this name has this value, and uses the constant. Gives false if there is none.
+bool fixSize(ir::Function& function, std::string_view name, int64_t value);
+
 /// Folds constants, shares equal computations, forwards stored values, and removes dead code.
 void simplify(ir::Function& function);
 /// The same, but every store stays.
@@ -42,6 +45,9 @@ void materialize(ir::Function& function);
 /// Computes an array where it is later copied to, such as in the caller's memory.
 void removeCopies(ir::Function& function);
 
+/// Replaces each complex value with its two parts. A temporary array becomes two; any other gets a last axis of 2.
+void splitComplex(ir::Function& function);
+
 /// Marks each `for` as independent if no order of its iterations can change a result.
 void findIndependentLoops(ir::Function& function);
 
@@ -55,6 +61,9 @@ bool unrollLoops(ir::Function& function);
 
 /// Copies each input that overlaps a written array at run time, unless the code can work in place.
 void guardInputs(ir::Function& function);
+
+/// Where a loop divides by a float from outside it, multiplies by the reciprocal instead. That changes the rounding.
+void useReciprocals(ir::Function& function);
 
 /// Fuses multiplications with additions. It runs once, before any loop is duplicated, so that all copies round alike.
 void fuseMultiplyAdds(ir::Function& function);

@@ -127,7 +127,8 @@ private:
         const Order order = loop.order;
         for (auto [cell, reducer] : cells) {
             const Type type = function.typeOf(valueOf(cell));
-            if (loop.code == Opcode::While || (order == Order::Sequential && !isExact(reducer, type.element))) {
+            if (loop.code == Opcode::While ||
+                (order == Order::Sequential && !function.mayRegroup(reducer, type.element))) {
                 reducer = Reducer::Carried;
             }
             const ValueId parameter = addAccumulator(function, id, {reducer, valueOf(cell)});

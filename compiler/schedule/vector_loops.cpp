@@ -54,7 +54,7 @@ private:
         return function[id].order == Order::Independent && !scatters.contains(id) &&
                !contains(function, id, [](const Op& op) {
                    return op.code == Opcode::Allocate || op.code == Opcode::View || op.code == Opcode::Print ||
-                          op.code == Opcode::Detach;
+                          op.code == Opcode::Detach || sorts(op.code);
                });
     }
 
@@ -88,7 +88,8 @@ private:
             (isPure(op.code) && variation[op.result()] == Variation::Kind::Linear)) {
             return 1;
         }
-        if ((op.code == Opcode::FloorDivide || op.code == Opcode::Modulo) && !function.isConstant(op.operands[1])) {
+        if (op.code == Opcode::Extern ||
+            ((op.code == Opcode::FloorDivide || op.code == Opcode::Modulo) && !function.isConstant(op.operands[1]))) {
             return lanes;
         }
         if (isAccess(op.code) && !isContiguous(op, variation)) {

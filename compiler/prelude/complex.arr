@@ -1,0 +1,125 @@
+# Functions of one complex scalar, of either precision. Branch cuts lie where they do in C and NumPy, and the sign of a
+# zero chooses the side.
+
+fn complex_abs(z) => hypot(real(z), imag(z))
+fn complex_angle(z) => atan2(imag(z), real(z))
+fn complex_conj(z) => complex(real(z), -imag(z))
+fn complex_round(z) => complex(round(real(z)), round(imag(z)))
+fn complex_sign(z) => where(z == 0, z, z / abs(z))
+fn complex_isnan(z) => isnan(real(z)) | isnan(imag(z))
+fn complex_isinf(z) => isinf(real(z)) | isinf(imag(z))
+fn complex_isfinite(z) => isfinite(real(z)) & isfinite(imag(z))
+
+fn times_i(z) => complex(-imag(z), real(z))
+fn over_i(z) => complex(imag(z), -real(z))
+
+# A zero stays a zero, even beside an infinity.
+fn scaled(factor, x) => where(x == 0, x * copysign(1, factor), factor * x)
+
+# Dividing through by the divisor's larger part first keeps its square from overflowing.
+fn complex_divide(a, b) {
+    let swaps = abs(real(b)) < abs(imag(b))
+    let large, small = where(swaps, imag(b), real(b)), where(swaps, real(b), imag(b))
+    let first, second = where(swaps, imag(a), real(a)), where(swaps, real(a), imag(a))
+    let ratio = where(small == 0, small, small / large)
+    let divisor = large + small * ratio
+    let crossed = where(swaps, first * ratio - second, second - first * ratio)
+    return complex(first + second * ratio, crossed) / divisor
+}
+
+# The root's larger part is found without cancellation, and the smaller one from that.
+fn complex_sqrt(z) {
+    let x, y = real(z), imag(z)
+    let huge = max(abs(x), abs(y)) > 1
+    let shrink = where(huge, x.dtype(0.25), 4)
+    let large = sqrt((abs(x * shrink) + abs(z * shrink)) / 2) * where(huge, x.dtype(2), 0.5)
+    let small = where(large == 0, 0, abs(y) / (2 * large))
+    let root = complex(where(x < 0, small, large), copysign(where(x < 0, large, small), y))
+    return where(isinf(y), complex(inf, y), root)
+}
+
+fn complex_rsqrt(z) => 1 / sqrt(z)
+
+fn complex_exp(z) {
+    let size = exp(real(z))
+    return complex(size * cos(imag(z)), scaled(size, sin(imag(z))))
+}
+
+fn complex_exp2(z) => exp2(real(z)) * exp(complex(0, imag(z) * 0.6931471805599453))
+
+fn complex_expm1(z) {
+    let x, y = real(z), imag(z)
+    return complex(expm1(x) * cos(y) - 2 * sin(y / 2) ** 2, scaled(exp(x), sin(y)))
+}
+
+# Near the unit circle, the logarithm comes from how far the squared size is from 1.
+fn complex_log(z) {
+    let large, small = max(abs(real(z)), abs(imag(z))), min(abs(real(z)), abs(imag(z)))
+    let size = abs(z)
+    let magnitude = log1p((large - 1) * (large + 1) + small * small) / 2 if 0.75 < size < 1.5 else log(size)
+    return complex(magnitude, angle(z))
+}
+
+fn complex_log2(z) => log(z) * 1.4426950408889634
+fn complex_log10(z) => log(z) * 0.4342944819032518
+
+fn complex_log1p(z) {
+    let x, y = real(z), imag(z)
+    let magnitude = log1p(x * (2 + x) + y * y) / 2 if abs(z) < 0.5 else log(hypot(1 + x, y))
+    return complex(magnitude, atan2(y, 1 + x))
+}
+
+# As in NumPy, a small whole exponent multiplies out, so that 1j ** 2 is exactly -1.
+fn complex_power(base, exponent) {
+    let count = real(exponent)
+    if imag(exponent) != 0 or count != trunc(count) or not abs(count) < 100 {
+        return where(base == 0, where(count > 0, 0, complex(count * nan, nan)), exp(exponent * log(base)))
+    }
+    var result = base.dtype(1)
+    var square = base
+    var rest = i32(abs(count))
+    while rest != 0 {
+        result = where(rest & 1 == 1, result * square, result)
+        square *= square
+        rest >>= 1
+    }
+    return 1 / result if count < 0 else result
+}
+
+fn complex_sinh(z) => complex(sinh(real(z)) * cos(imag(z)), scaled(cosh(real(z)), sin(imag(z))))
+fn complex_cosh(z) => complex(cosh(real(z)) * cos(imag(z)), scaled(sinh(real(z)), sin(imag(z))))
+fn complex_sin(z) => over_i(sinh(times_i(z)))
+fn complex_cos(z) => cosh(times_i(z))
+fn complex_tan(z) => over_i(tanh(times_i(z)))
+
+# The addition theorem, with 1 - tanh(x)^2 taken from cosh, which does not cancel.
+fn complex_tanh(z) {
+    let h, t = tanh(real(z)), tan(imag(z))
+    return complex(h * (1 + t * t), t / cosh(real(z)) ** 2) / (1 + (h * t) ** 2)
+}
+
+fn real_asinh(x) {
+    let size = abs(x)
+    return copysign(log1p(size + size * (size / (1 + hypot(1, size)))), x)
+}
+
+# These two are built from the roots of 1 - z and 1 + z, each of which has one of the two branch cuts.
+fn roots_beside_one(z) => sqrt(complex(1 - real(z), -imag(z))), sqrt(complex(1 + real(z), imag(z)))
+
+fn complex_asin(z) {
+    let below, above = roots_beside_one(z)
+    return complex(atan2(real(z), real(below * above)), real_asinh(imag(conj(below) * above)))
+}
+
+fn complex_acos(z) {
+    let below, above = roots_beside_one(z)
+    return complex(2 * atan2(real(below), real(above)), real_asinh(imag(conj(above) * below)))
+}
+
+# It is odd in each part, and for positive ones the logarithm's argument does not cancel.
+fn complex_atan(z) {
+    let x, y = real(z), abs(imag(z))
+    let distance = hypot(x, 1 - y)
+    let along = atan2(2 * x, (1 - y) * (1 + y) - x * x) / 2
+    return complex(along, copysign(log1p(4 * (y / distance) / distance) / 4, imag(z)))
+}

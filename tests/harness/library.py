@@ -42,14 +42,15 @@ def fingerprint(arrays: Iterable[np.ndarray]) -> bytes:
     for array in arrays:
         digest.update(repr(array.shape).encode())
         if array.nbytes <= MOST_BYTES_COMPARED:
-            digest.update((np.where(np.isnan(array), np.nan, array) if array.dtype.kind == "f" else array).tobytes())
+            digest.update((np.where(np.isnan(array), np.nan, array) if array.dtype.kind in "fc" else array).tobytes())
     return digest.digest()
 
 
 def as_array(slot: Slot, argument: Any, may_move: bool) -> np.ndarray:
-    array = np.asarray(argument, slot.dtype, order="C")
+    order = "K" if "@strided" in slot.attributes else "F" if "@colmajor" in slot.attributes else "C"
+    array = np.asarray(argument, slot.dtype, order=order)
     assert array is argument or not slot.is_inout, f"inout {slot.name} needs a dense array of its own type"
-    if not may_move or slot.is_inout or not slot.dimensions:
+    if not may_move or slot.is_inout or slot.attributes or not slot.dimensions:
         return array
     moved = guarded(array.shape, slot.dtype)
     moved[...] = array
@@ -62,6 +63,13 @@ def by_value(array: np.ndarray) -> Any:
 
 def by_pointer(array: np.ndarray) -> ctypes.c_void_p:
     return ctypes.c_void_p(array.ctypes.data)
+
+
+def as_arguments(slot: Slot, array: np.ndarray) -> list[Any]:
+    if not slot.dimensions and array.dtype.kind != "c":
+        return [by_value(array)]
+    strides = (ctypes.c_int64 * array.ndim)(*(stride // array.itemsize for stride in array.strides))
+    return [by_pointer(array), strides] if "@strided" in slot.attributes else [by_pointer(array)]
 
 
 class Library:
@@ -85,16 +93,19 @@ class Library:
             assert array.shape == slot.shape(known), f"{slot.name} has shape {array.shape}, not {slot.shape(known)}"
         outputs = out or [guarded(slot.shape(known), slot.dtype) for slot in signature.results]
 
+        lengths = [np.array(-1) if slot.is_bounded else None for slot in signature.results]
+
         asked = name, fingerprint(inputs)
         status = self.handle[name](
             *map(ctypes.c_int64, sizes.values()),
-            *(by_pointer(array) if slot.dimensions else by_value(array) for slot, array in passed),
-            *map(by_pointer, outputs),
+            *(argument for slot, array in passed for argument in as_arguments(slot, array)),
+            *(by_pointer(array) for pair in zip(outputs, lengths, strict=False) for array in pair if array is not None),
         )
         if status:
             raise RunError(STATUSES[status], self.handle.arrayc_last_error().decode())
 
-        outcome = fingerprint([*outputs[: len(signature.results)], *(array for slot, array in passed if slot.is_inout)])
+        outputs = [array if rows is None else array[:rows] for array, rows in zip(outputs, lengths, strict=False)]
+        outcome = fingerprint([*outputs, *(array for slot, array in passed if slot.is_inout)])
         threads = self.handle.arrayc_get_threads()
         assert self.outcomes.setdefault(asked, outcome) == outcome, f"{name} gives other bits on {threads} threads"
         results = tuple(array[()] for array in outputs)

@@ -32,7 +32,7 @@ def same(got: Any, want: Any) -> None:
 
 def close(got: Any, want: Any, tol: float | None = None) -> None:
     for actual, wanted in paired(got, want):
-        tolerance = tol or (2e-5 if actual.dtype == np.float32 else 1e-11)
+        tolerance = tol or (2e-5 if actual.dtype in (np.float32, np.complex64) else 1e-11)
         largest = np.abs(wanted[np.isfinite(wanted)]).max(initial=0)
         np.testing.assert_allclose(actual, wanted, rtol=0, atol=tolerance * largest)
 

@@ -3,6 +3,7 @@
 Nothing here comes from the compiler, so a call that works also shows that the C interface is as documented.
 """
 
+import itertools
 import re
 from dataclasses import dataclass
 
@@ -10,11 +11,11 @@ import numpy as np
 
 DTYPES = {"bool": np.dtype(bool)} | {
     f"{kind}{bits}": np.dtype(f"{kind}{bits // 8}")
-    for kind, widths in {"i": (8, 16, 32, 64), "u": (8, 16, 32, 64), "f": (32, 64)}.items()
+    for kind, widths in {"i": (8, 16, 32, 64), "u": (8, 16, 32, 64), "f": (32, 64), "c": (64, 128)}.items()
     for bits in widths
 }
-EXPORT = re.compile(r"export\s+fn\s+(\w+)\s*\((.*?)\)\s*(?:->\s*(.*?))?\s*(?:\{|=>)", re.DOTALL)
-SLOT = re.compile(r"(inout\s+)?(?:(\w+)\s*:)?\s*(\w+)\s*(?:\[(.*)\])?", re.DOTALL)
+EXPORT = re.compile(r"export\s+fn\s+(\w+)\s*(?:<(.*?)>)?\s*\((.*?)\)\s*(?:->\s*(.*?))?\s*(?:\{|=>)", re.DOTALL)
+SLOT = re.compile(r"((?:@\S+\s+)*)(inout\s+)?(?:(\w+)\s*:)?\s*(\w+)\s*(?:\[(.*)\])?", re.DOTALL)
 SIZE_PLUS_LITERAL = re.compile(r"(?:(\d+)\s*\+\s*)?([A-Za-z_]\w*)(?:\s*\+\s*(\d+))?")
 
 
@@ -26,9 +27,14 @@ class Slot:
     dtype: np.dtype
     dimensions: list[str]
     is_inout: bool
+    attributes: list[str]
+
+    @property
+    def is_bounded(self) -> bool:
+        return bool(self.dimensions) and "<=" in self.dimensions[0]
 
     def shape(self, known: dict[str, int]) -> tuple[int, ...]:
-        return tuple(max(0, eval(dimension, {}, known)) for dimension in self.dimensions)
+        return tuple(max(0, eval(dimension.split("<=")[-1], {}, known)) for dimension in self.dimensions)
 
 
 @dataclass
@@ -61,13 +67,14 @@ def split_at_commas(text: str) -> list[str]:
     return [" ".join(part.split()) for part in parts if part.strip()]
 
 
-def read_slots(text: str) -> list[Slot]:
+def read_slots(text: str, types: dict[str, str]) -> list[Slot]:
     slots = []
     for part in split_at_commas(text):
         found = SLOT.fullmatch(part)
         assert found, f"cannot read {part!r}"
-        inout, name, element, dimensions = found.groups(default="")
-        slots.append(Slot(name, DTYPES[element], split_at_commas(dimensions), bool(inout)))
+        attributes, inout, name, element, dimensions = found.groups(default="")
+        dtype = DTYPES[types.get(element, element)]
+        slots.append(Slot(name, dtype, split_at_commas(dimensions), bool(inout), attributes.split()))
     return slots
 
 
@@ -75,7 +82,11 @@ def read_signatures(source: str) -> dict[str, Signature]:
     """By the export's name. A constant in a dimension must be a plain integer."""
     code = re.sub(r"#.*", "", source)
     constants = {name: int(value) for name, value in re.findall(r"(?m)^const (\w+) = (\d+)\s*$", code)}
-    return {
-        name: Signature(read_slots(parameters), read_slots(re.sub(r"(?s)^\((.*)\)$", r"\1", results)), constants)
-        for name, parameters, results in EXPORT.findall(code)
-    }
+    signatures = {}
+    for name, generics, parameters, results in EXPORT.findall(code):
+        choices = {words[0]: words[1:] for part in split_at_commas(generics) if (words := re.findall(r"\w+", part))}
+        for chosen in itertools.product(*choices.values()):
+            types = dict(zip(choices, chosen, strict=True))
+            slots = read_slots(parameters, types), read_slots(re.sub(r"(?s)^\((.*)\)$", r"\1", results), types)
+            signatures["_".join([name, *chosen])] = Signature(*slots, constants)
+    return signatures

@@ -10,7 +10,7 @@ import pytest
 from harness.compiler import ARRAYC, ROOT, run, succeed
 
 FOLDER = Path(__file__).parent
-SOURCES = {path: path.read_text("utf-8-sig") for path in sorted(FOLDER.rglob("*.arr"))}
+SOURCES = {path: path.read_text("utf-8-sig") for path in sorted(FOLDER.rglob("[!_]*.arr"))}
 RESULTS, DIAGNOSTICS, COUNTS = re.compile(r"(?m)^#>"), re.compile(r"#!"), re.compile(r"(?m)^#=(.*)")
 RELATIONS = {"=": operator.eq, "<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operator.gt}
 

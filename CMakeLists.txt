@@ -20,6 +20,7 @@ find_package(fmt REQUIRED CONFIG)
 
 add_subdirectory(runtime)
 add_subdirectory(compiler)
+add_subdirectory(tools)
 
 include(CTest)
 if(BUILD_TESTING)

@@ -1,0 +1,3 @@
+add_executable(arrayc-interpret interpret.cpp)
+target_link_libraries(arrayc-interpret PRIVATE arrayc_driver ${CMAKE_DL_LIBS})
+set_target_properties(arrayc-interpret PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

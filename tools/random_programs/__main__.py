@@ -1,0 +1,47 @@
+"""Checks the random programs of a range of seeds; see docs/random-testing.md."""
+
+import argparse
+import sys
+
+from .batch import BUILDS, IMPORT, failures
+from .executors import Build
+from .program import generate
+from .shrinking import shrink
+
+PROGRAMS_PER_FILE = 10
+QUICK_BUILDS = (Build("-O2 --cpu=native", "x86-64-v4"),)
+
+
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="python -m tools.random_programs", description=__doc__)
+    parser.add_argument("first", type=int, help="the first seed")
+    parser.add_argument("count", type=int, nargs="?", default=1, help="how many seeds")
+    parser.add_argument("--quick", action="store_true", help="build only at -O2, for this CPU")
+    parser.add_argument("--stop", action="store_true", help="end at the first failure")
+    parser.add_argument("--shrink", type=float, default=60, metavar="SECONDS", help="the time to spend on each failure")
+    parser.add_argument("--show", choices=("arr", "python"), help="print the programs instead of running them")
+    return parser.parse_args()
+
+
+def main() -> int:
+    options = parse_options()
+    seeds = range(options.first, options.first + options.count)
+    if options.show:
+        texts = [getattr(generate(seed), options.show) for seed in seeds]
+        print(*([IMPORT] if options.show == "arr" else []), *texts, sep="\n")
+        return 0
+    failed = 0
+    for start in range(0, len(seeds), PROGRAMS_PER_FILE):
+        programs = [generate(seed) for seed in seeds[start : start + PROGRAMS_PER_FILE]]
+        for found in failures(programs, QUICK_BUILDS if options.quick else BUILDS):
+            program, failure = shrink(*found, options.shrink)
+            print(f"seed {program.seed}: {failure}\n{program.arr}", flush=True)
+            failed += 1
+            if options.stop:
+                return 1
+        print(f"{start + len(programs)} programs, {failed} failed", file=sys.stderr)
+    return int(failed > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -10,12 +10,14 @@ using namespace ir;
 
 namespace {
 
-/// A larger constant stride could wrap around to an index that is in range.
+/// A larger constant stride or offset could wrap around to an index that is in range.
 constexpr Wide largestStride = Wide{1} << 32;
+constexpr Wide largestOffset = Wide{1} << 56;
 
 bool hasPlainStrides(const Polynomial& index) {
     return index.isValid() && std::ranges::all_of(index.terms(), [](const auto& term) {
-               return term.first.empty() || (term.second <= largestStride && term.second >= -largestStride);
+               const Wide largest = term.first.empty() ? largestOffset : largestStride;
+               return term.second <= largest && term.second >= -largest;
            });
 }
 
@@ -89,10 +91,28 @@ std::optional<Reducer> Footprint::onlyAccumulates(ValueId array) const {
     return same && !first.empty() ? std::optional(first.front()) : std::nullopt;
 }
 
+/// A bit for each axis on which every access has the loop's index. That is the usual case, and needs no proof.
+unsigned Footprint::ownAxes(ValueId array) const {
+    const Function& function = symbolic->function;
+    unsigned common = ~0U;
+    for (const Access& access : accesses.at(array)) {
+        const Op& op = function[access.op];
+        unsigned own = 0;
+        for (size_t axis = 0; isAccess(op.code) && axis < function.typeOf(array).rank; ++axis) {
+            own |= op.operands[axis + 1] == index ? 1U << axis : 0;
+        }
+        common &= own;
+    }
+    return common;
+}
+
 std::optional<std::pair<OpId, OpId>> Footprint::conflict(ValueId array, const Footprint& other,
                                                          ValueId otherArray) const {
     const Function& function = symbolic->function;
     if (!accesses.contains(array) || !other.accesses.contains(otherArray)) {
+        return std::nullopt;
+    }
+    if ((ownAxes(array) & other.ownAxes(otherArray)) != 0) {
         return std::nullopt;
     }
     for (const Access& mine : accesses.at(array)) {

@@ -32,6 +32,7 @@ public:
     [[nodiscard]] bool owns(ir::ValueId array) const { return !conflict(array, *this, array); }
 
 private:
+    [[nodiscard]] unsigned ownAxes(ir::ValueId array) const;
     [[nodiscard]] bool apart(const Access& mine, const Footprint& other, const Access& theirs) const;
 
     Symbolic* symbolic;

@@ -14,8 +14,8 @@ namespace {
 /// With this factor, an index wraps only after 2^39 iterations.
 constexpr Wide largestModestFactor = Wide{1} << 24;
 
-/// The sum of a few extents.
-constexpr Wide largestModestSize = Wide{16} * maximumExtent;
+/// A proof splits into cases at each level, and would run out of steps long before this one.
+constexpr int deepestAtom = 8;
 
 Interval rangeOfType(Element element) {
     return {lowestOf(element), highestOf(element)};
@@ -64,17 +64,34 @@ const Polynomial& Symbolic::of(ValueId value) {
             described.reset();
         }
     }
-    Polynomial result = described ? std::move(*described) : unknown(value);
+    const bool isTooDeep = described && depthOf(*described) > deepestAtom;
+    Polynomial result = described && !isTooDeep ? *described : unknown(value);
+    if (isTooDeep) {
+        Interval& range = atoms.at(result.lastAtom().value_or(AtomId{})).range;
+        const Interval narrower = rangeOf(*described);
+        range = {std::max(range.low, narrower.low), std::min(range.high, narrower.high)};
+    }
     return known.emplace(value, std::move(result)).first->second;
+}
+
+/// Whether nothing but sizes and loop indices goes into it. Data does not count, however narrow its type.
+bool Symbolic::isMadeOfSizes(const Polynomial& polynomial) {
+    const auto isSize = [&](AtomId id) {
+        const Atom& atom = atoms.at(id);
+        if (atom.kind != Atom::Kind::Value) {
+            return isMadeOfSizes(atom.left) && isMadeOfSizes(atom.right);
+        }
+        const Op* division = function.definedBy(atom.value, Opcode::FloorDivide);
+        return counts.contains(atom.value) || function.definedBy(atom.value, Opcode::Size) != nullptr ||
+               (division != nullptr && isMadeOfSizes(of(division->operands[0])));
+    };
+    return std::ranges::all_of(polynomial.terms(),
+                               [&](const auto& term) { return std::ranges::all_of(term.first, isSize); });
 }
 
 /// Whether the operation cannot wrap while loops are as short as memory is small. A hash is not modest.
 bool Symbolic::isModest(const Op& op, const Polynomial& result) {
-    const auto isSize = [&](ValueId factor) {
-        const Polynomial inFirstIteration = of(factor).substitute(
-            [&](AtomId id) { return counts.contains(atoms.at(id).value) ? Polynomial(0) : Polynomial::of(id); });
-        return rangeOf(inFirstIteration).within({-largestModestSize, largestModestSize});
-    };
+    const auto isSize = [&](ValueId factor) { return isMadeOfSizes(of(factor)); };
     const bool scalesOnly =
         op.code != Opcode::Multiply || function.isConstant(op.operands[0]) || function.isConstant(op.operands[1]);
     return op.code != Opcode::Convert && (scalesOnly || std::ranges::all_of(op.operands, isSize)) &&
@@ -180,8 +197,38 @@ Polynomial Symbolic::unknown(ValueId value) {
     return Polynomial::of(id);
 }
 
+/// `n - 2` for `max(n - 1, 0) - 1` beside 0, so that the extent of a slice of a slice is one choice and not two.
+std::optional<Polynomial> Symbolic::withoutBeatenChoice(Atom::Kind kind, const Polynomial& own,
+                                                        const Polynomial& other) const {
+    const std::optional<AtomId> last = own.lastAtom();
+    if (!last || atoms.at(*last).kind != kind || own.coefficientOf(*last) != Polynomial(1)) {
+        return std::nullopt;
+    }
+    const Polynomial withLeft = own.substitute(*last, atoms.at(*last).left);
+    const Polynomial withRight = own.substitute(*last, atoms.at(*last).right);
+    const auto isBeaten = [&](const Polynomial& side) {
+        return rangeOf((other - side) * (kind == Atom::Kind::Max ? 1 : -1)).low >= 0;
+    };
+    return isBeaten(withRight) ? std::optional(withLeft) : isBeaten(withLeft) ? std::optional(withRight) : std::nullopt;
+}
+
+int Symbolic::depthOf(const Polynomial& polynomial) const {
+    int depth = 0;
+    for (const auto& [monomial, coefficient] : polynomial.terms()) {
+        for (const AtomId atom : monomial) {
+            depth = std::max(depth, atoms.at(atom).depth);
+        }
+    }
+    return depth;
+}
+
 Polynomial Symbolic::choice(Atom::Kind kind, const Polynomial& left, const Polynomial& right) {
     const bool isMax = kind == Atom::Kind::Max;
+    for (const auto& [own, other] : {std::tie(left, right), std::tie(right, left)}) {
+        if (const std::optional<Polynomial> simpler = withoutBeatenChoice(kind, own, other)) {
+            return choice(kind, *simpler, other);
+        }
+    }
     const Facts none(*this);
     if (none.proves(left - right)) {
         return isMax ? left : right;
@@ -229,6 +276,7 @@ Polynomial Symbolic::compound(Atom atom) {
     if (!isNew) {
         return self;
     }
+    atom.depth = 1 + std::max(depthOf(atom.left), depthOf(atom.right));
     if (atom.kind == Atom::Kind::Quotient) {
         atom.bounds = {atom.left - self * atom.right, (self + 1) * atom.right - 1 - atom.left};
     } else {

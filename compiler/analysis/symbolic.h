@@ -14,6 +14,8 @@ struct Atom {
     /// Of the others. A quotient's `right` is a positive constant.
     Polynomial left;
     Polynomial right;
+    /// How many levels of atoms are inside it.
+    int depth = 0;
     Interval range;
     /// Each is linear in this atom, and never negative.
     std::vector<Polynomial> bounds;
@@ -45,8 +47,12 @@ public:
 private:
     void number(ir::RegionId region);
     std::optional<Polynomial> describe(const ir::Op& op);
+    bool isMadeOfSizes(const Polynomial& polynomial);
     bool isModest(const ir::Op& op, const Polynomial& result);
     Polynomial unknown(ir::ValueId value);
+    [[nodiscard]] std::optional<Polynomial> withoutBeatenChoice(Atom::Kind kind, const Polynomial& own,
+                                                                const Polynomial& other) const;
+    [[nodiscard]] int depthOf(const Polynomial& polynomial) const;
     Polynomial choice(Atom::Kind kind, const Polynomial& left, const Polynomial& right);
     Polynomial quotient(const Polynomial& dividend, Wide divisor);
     Polynomial compound(Atom atom);

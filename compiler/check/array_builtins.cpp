@@ -139,9 +139,7 @@ std::optional<Tensor> constantLiteral(Context& context, const std::vector<Tensor
 } // namespace
 
 Tensor arrayLiteral(Context& context, std::vector<Tensor> items) {
-    if (items.empty()) {
-        context.fail("an empty array literal has no type", "write it as in zeros(f64[0])");
-    }
+
     const Kind kind = unify(context, items);
     Values shape = items[0].shape();
     for (const Tensor& item : items) {

@@ -66,7 +66,7 @@ void addShapeBuiltins(BuiltinTable& table);
 /// `min(a, b, ...)` or `max(a, b, ...)`.
 Tensor elementwiseExtreme(Context& context, bool largest, std::vector<Tensor> operands);
 Tensor matrixProduct(Context& context, const Tensor& left, const Tensor& right);
-/// `[a, b, c]`
+/// `[a, b, c]`, of at least one item.
 Tensor arrayLiteral(Context& context, std::vector<Tensor> items);
 
 } // namespace arrayc::check

@@ -10,8 +10,6 @@ using ir::Opcode;
 
 namespace {
 
-/// The most operations that one export may have once its calls are inlined.
-constexpr size_t maximumOperations = 1'000'000;
 constexpr size_t maximumCallDepth = 1000;
 /// A function may be inside a call of itself that was given other functions, as in `compose(compose(f, g), h)`.
 constexpr ptrdiff_t maximumSelfNesting = 200;
@@ -160,13 +158,12 @@ void Evaluator::checkGrowth(const Call& call) {
         context.fail(fmt::format("{} calls itself, and recursion is not allowed", describeFunction(*call.function)),
                      "use a loop");
     }
-    if (callStack.size() >= maximumCallDepth || context.function.opCount() + calls++ > maximumOperations) {
-        const Span outermost = context.callSites.empty() ? context.builder.span : context.callSites.front();
-        const llvm::SaveAndRestore noNotes(context.callSites, {});
-        context.failAt(outermost,
-                       fmt::format("this call expands to too much: the limits are {} nested calls and {} operations",
-                                   maximumCallDepth, maximumOperations));
+    if (callStack.size() > maximumCallDepth) {
+        context.report(context.builder.span,
+                       fmt::format("more than {} calls are inside each other here", maximumCallDepth));
+        throw GiveUp{};
     }
+    context.limitGrowth(1);
 }
 
 Value Evaluator::callFunction(const Callee& callee, const std::vector<Arguments::Item>& arguments) {
@@ -178,6 +175,8 @@ Value Evaluator::callFunction(const Callee& callee, const std::vector<Arguments:
     for (const Arguments::Item& argument : arguments) {
         addFunctionsOf(argument.value, call.functions);
     }
+    const llvm::SaveAndRestore outermost(context.outermostCall,
+                                         context.outermostCall.file ? context.outermostCall : context.builder.span);
     checkGrowth(call);
     callStack.push_back(std::move(call));
     const auto leave = llvm::make_scope_exit([&] { callStack.pop_back(); });

@@ -18,6 +18,16 @@ public:
           names(program.files.size()) {}
 
     ir::Module run() {
+        try {
+            checkFiles();
+        } catch (const GiveUp&) {
+            return {};
+        }
+        return std::move(module);
+    }
+
+private:
+    void checkFiles() {
         declareUnits();
         for (size_t position = 0; position < program.files.size(); ++position) {
             const auto& [file, imports, isInput] = program.files[position];
@@ -35,10 +45,8 @@ public:
         if (!diagnostics.any()) {
             addMathFunctions();
         }
-        return std::move(module);
     }
 
-private:
     /// The first units are those of the files, in order.
     void declareUnits() {
         for (size_t position = 0; position < names.size(); ++position) {
@@ -113,7 +121,7 @@ private:
                 translateInstances({&unit, &function});
             }
         }
-        translate({}, [&](Evaluator& evaluator) {
+        translate({.name = {"const"}}, [&](Evaluator& evaluator) {
             for (const ast::Constant& constant : unit.file->constants) {
                 evaluator.checkConstant(unit, constant);
             }

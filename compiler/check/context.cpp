@@ -12,6 +12,9 @@ using analysis::Wide;
 
 namespace {
 
+/// In one export, once its calls are expanded. A statement on arrays takes about ten.
+constexpr size_t maximumOperations = 250'000;
+constexpr size_t maximumConstantElements = 1 << 20;
 constexpr size_t callSitesShown = 8;
 
 } // namespace
@@ -51,6 +54,29 @@ void Context::failAt(Span span, std::string text, std::string help) {
 
 void Context::fail(std::string text, std::string help) {
     failAt(builder.span, std::move(text), std::move(help));
+}
+
+void Context::limitGrowth(size_t steps) {
+    stepsTaken += steps;
+    if (function.opCount() + stepsTaken > maximumOperations) {
+        diagnostics
+            .error(
+                outermostCall.file ? outermostCall : builder.span,
+                fmt::format("'{}' expands to more than {} operations here", function.signature.name, maximumOperations))
+            .help("each call is replaced by the body of its function, so repeat work with a loop");
+        throw GiveUp{};
+    }
+}
+
+void Context::limitConstants(size_t elements) {
+    constantElements += elements;
+    if (constantElements > maximumConstantElements) {
+        report(builder.span,
+               fmt::format("the constant arrays that are computed up to here have more than {} elements in all",
+                           maximumConstantElements))
+            .help("give one a type, as in i64(table), and what follows from it is computed at run time");
+        throw GiveUp{};
+    }
 }
 
 void Context::check(ValueId condition, ir::Status status, std::string_view message, const Values& numbers) {

@@ -9,11 +9,15 @@
 #include <llvm/Support/SaveAndRestore.h>
 
 #include <functional>
+#include <map>
 
 namespace arrayc::check {
 
 /// Thrown after an error has been reported. The checker goes on with the next statement.
 struct Abandon {};
+
+/// Thrown after the program has been reported as too large. Nothing more is checked.
+struct GiveUp {};
 
 /// Both have one shape.
 struct Filtered {
@@ -33,6 +37,10 @@ public:
     const Sources& sources;
     /// Specialises a call of a function value. The evaluator provides it.
     std::function<Value(const Value&, const Tuple&)> call;
+    /// It goes to the start of the function, and holds the constants.
+    ir::RegionId prologue = function.addRegion();
+    /// The tables of weak integers, in each type that they have been converted to.
+    std::map<std::pair<ValueId, Element>, ValueId> convertedTables;
     /// The arrays that are `source[mask]`, by their value. A reduction of one can skip the filter.
     std::unordered_map<ValueId, Filtered> filtered;
     /// The types that an export is being checked with, such as `T = f32`.
@@ -41,6 +49,8 @@ public:
     std::vector<Span> operands;
     /// The calls of functions that are being specialised, outermost first.
     std::vector<Span> callSites;
+    /// The call in the export's own body that all others are inside, if any.
+    Span outermostCall;
     /// Whether a constant condition rules this code out. Its constants may then divide by zero.
     bool unreachable = false;
     /// The prelude needs no run-time checks.
@@ -50,6 +60,10 @@ public:
     [[noreturn]] void fail(std::string text, std::string help = {});
     [[noreturn]] void failAt(Span span, std::string text, std::string help = {});
 
+    /// Gives up if the function has grown too large. `steps` counts work that may leave no operation, such as a call.
+    void limitGrowth(size_t steps);
+    /// The same for the elements of arrays that are computed at compile time.
+    void limitConstants(size_t elements);
     /// A run-time check. `message` may hold `%d` and `%u`; users' text goes through `escape` first.
     void check(ValueId condition, ir::Status status, std::string_view message, const Values& numbers = {});
     static std::string escape(std::string_view text);
@@ -75,6 +89,8 @@ private:
     std::string describe(const analysis::Atom& atom);
 
     Diagnostics& diagnostics;
+    size_t stepsTaken = 0;
+    size_t constantElements = 0;
     analysis::Symbolic wrapping;
     analysis::Symbolic ideal;
     std::unordered_map<ValueId, std::string> names;

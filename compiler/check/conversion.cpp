@@ -40,6 +40,28 @@ ValueId constantOf(Context& context, const Exact& number, Element element) {
     return context.function.constant(type, number.trunc(64).getZExtValue());
 }
 
+/// The scalar, or the whole table, that a weak integer tensor is a window on.
+ValueId convertExactly(Context& context, const Tensor& tensor, Element element) {
+    if (!context.function.typeOf(tensor.value).isArray) {
+        return constantOf(context, tensor.exact->front(), element);
+    }
+    const std::pair key(tensor.value, element);
+    if (const auto found = context.convertedTables.find(key); found != context.convertedTables.end()) {
+        return found->second;
+    }
+    Values elements;
+    for (const Exact& number : *tensor.exact) {
+        elements.push_back(constantOf(context, number, element));
+    }
+    const llvm::SaveAndRestore atStart(context.builder.region, context.prologue);
+    const ValueId converted = table(context, {element}, context.function.shapeOf(tensor.value), elements).value;
+    // Code that cannot be reached may have cut numbers that do not fit.
+    if (!context.unreachable) {
+        context.convertedTables[key] = converted;
+    }
+    return converted;
+}
+
 std::string describeKind(Kind kind) {
     if (!kind.weak) {
         return std::string(nameOf(kind.element));
@@ -158,13 +180,10 @@ Tensor cast(Context& context, const Tensor& tensor, Kind kind) {
         return cast(context, cast(context, tensor, {partOf(kind.element)}), kind);
     }
     if (tensor.exact) {
-        Values elements;
-        for (const Exact& number : *tensor.exact) {
-            elements.push_back(constantOf(context, number, kind.element));
-        }
-        const bool isArray = context.function.typeOf(tensor.value).isArray;
-        const Tensor all = table(context, kind, isArray ? context.function.shapeOf(tensor.value) : Values{}, elements);
-        return {.kind = kind, .value = all.value, .starts = tensor.starts, .axes = tensor.axes};
+        return {.kind = kind,
+                .value = convertExactly(context, tensor, kind.element),
+                .starts = tensor.starts,
+                .axes = tensor.axes};
     }
     if (tensor.element() == kind.element) {
         Tensor same = tensor;

@@ -117,7 +117,8 @@ Values Evaluator::bindExportParameters(const ast::Function& function) {
 
 void Evaluator::finishFunction() {
     std::vector<ir::OpId>& ops = context.function[ir::Function::body].ops;
-    ops.insert(ops.begin(), context.function[prologue].ops.begin(), context.function[prologue].ops.end());
+    ops.insert(ops.begin(), context.function[context.prologue].ops.begin(),
+               context.function[context.prologue].ops.end());
 }
 
 void Evaluator::defineExport(const Callee& callee, std::span<const Element> choices) {

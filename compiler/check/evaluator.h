@@ -12,6 +12,9 @@
 
 namespace arrayc::check {
 
+/// What to write instead of `x.name`.
+std::string adviseOnMember(const std::string& name);
+
 class Evaluator {
 public:
     Evaluator(Context& context, std::set<const ast::Function*>& visited);
@@ -184,9 +187,7 @@ private:
     std::set<const ast::Function*>& visited;
     Frame* frame = nullptr;
     std::vector<Call> callStack;
-    size_t calls = 0;
-    /// Constants are computed here, at the start of the function. Nothing stands for one that is being computed.
-    ir::RegionId prologue = context.function.addRegion();
+    /// Nothing stands for a constant that is being computed.
     std::map<const ast::Constant*, std::optional<Value>> constants;
 };
 

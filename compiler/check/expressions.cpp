@@ -28,6 +28,7 @@ Value Evaluator::evaluate(ast::ExprId expression) {
 
 Value Evaluator::locate(ast::ExprId expression) {
     const At at(context, file()[expression].span);
+    context.limitGrowth(0);
     ir::Builder& builder = context.builder;
     Value value = std::visit(
         Overloaded{
@@ -293,9 +294,7 @@ Value Evaluator::evaluateMember(const ast::Member& node) {
         }
         return extents;
     }
-    context.failAt(node.name.span, fmt::format("{} has no '.{}'", context.describe(base), name),
-                   builtins().contains(name) ? fmt::format("write {}(x)", name)
-                                             : "there are .shape, .size, .dtype and .T");
+    context.failAt(node.name.span, fmt::format("{} has no '.{}'", context.describe(base), name), adviseOnMember(name));
 }
 
 } // namespace arrayc::check

@@ -62,13 +62,15 @@ void checkEachElement(Context& context, const Values& arrays) {
     // A key is an address, with the element's size in the bits below it.
     constexpr int64_t sizeBits = 5;
     ir::Builder& builder = context.builder;
-    const std::string problem = "written arrays overlap each other or themselves";
+    const auto require = [&](ValueId holds) {
+        context.check(holds, ir::Status::Argument, "written arrays overlap each other or themselves");
+    };
     Values starts = {builder.index(0)};
     for (const ValueId array : arrays) {
         const ValueId count = builder.product(context.function.shapeOf(array));
         const ValueId room = builder.floorDivide(bytesOfArray(builder, array),
                                                  builder.index(ir::bytesOf(context.function.elementOf(array))));
-        context.check(builder.atMost(count, room), ir::Status::Argument, problem);
+        require(builder.atMost(count, room));
         starts.push_back(builder.add(starts.back(), count));
     }
     const ValueId keys = builder.allocate(Element::I64, {starts.back()});
@@ -101,7 +103,7 @@ void checkEachElement(Context& context, const Values& arrays) {
         const ValueId end = builder.add(addressOfKey(key), size);
         return Values{builder.atMost(end, addressOfKey(builder.load(keys, {builder.add(index, builder.index(1))})))};
     });
-    context.check(apart[0], ir::Status::Argument, problem);
+    require(apart[0]);
 }
 
 } // namespace

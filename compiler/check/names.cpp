@@ -12,17 +12,78 @@ namespace arrayc::check {
 namespace {
 
 /// What people who come from NumPy or C write, and what it is called here.
-const std::map<std::string_view, std::string_view> foreignNames = {
-    {"float32", "f32"}, {"float64", "f64"}, {"float", "f64"},   {"double", "f64"},    {"int", "i64"},
-    {"int8", "i8"},     {"int16", "i16"},   {"int32", "i32"},   {"int64", "i64"},     {"uint8", "u8"},
-    {"uint16", "u16"},  {"uint32", "u32"},  {"uint64", "u64"},  {"maximum", "max"},   {"minimum", "min"},
-    {"arcsin", "asin"}, {"arccos", "acos"}, {"arctan", "atan"}, {"arctan2", "atan2"}, {"dot", "@"},
-    {"matmul", "@"},    {"pow", "**"},      {"power", "**"},    {"fabs", "abs"},      {"True", "true"},
-    {"False", "false"}, {"None", "none"},   {"empty", "zeros"}, {"rint", "round"}};
+const std::map<std::string_view, std::string_view> foreignNames = {{"float32", "f32"},
+                                                                   {"float64", "f64"},
+                                                                   {"float", "f64"},
+                                                                   {"double", "f64"},
+                                                                   {"int", "i64"},
+                                                                   {"int8", "i8"},
+                                                                   {"int16", "i16"},
+                                                                   {"int32", "i32"},
+                                                                   {"int64", "i64"},
+                                                                   {"uint8", "u8"},
+                                                                   {"uint16", "u16"},
+                                                                   {"uint32", "u32"},
+                                                                   {"uint64", "u64"},
+                                                                   {"maximum", "max"},
+                                                                   {"minimum", "min"},
+                                                                   {"arcsin", "asin"},
+                                                                   {"arccos", "acos"},
+                                                                   {"arctan", "atan"},
+                                                                   {"arctan2", "atan2"},
+                                                                   {"dot", "@"},
+                                                                   {"matmul", "@"},
+                                                                   {"pow", "**"},
+                                                                   {"power", "**"},
+                                                                   {"fabs", "abs"},
+                                                                   {"True", "true"},
+                                                                   {"False", "false"},
+                                                                   {"None", "none"},
+                                                                   {"empty", "zeros"},
+                                                                   {"rint", "round"},
+                                                                   {"complex64", "c64"},
+                                                                   {"complex128", "c128"},
+                                                                   {"concatenate", "concat"},
+                                                                   {"absolute", "abs"},
+                                                                   {"amax", "max"},
+                                                                   {"amin", "min"},
+                                                                   {"conjugate", "conj"},
+                                                                   {"flatnonzero", "nonzero"},
+                                                                   {"average", "mean"},
+                                                                   {"mod", "%"},
+                                                                   {"rand", "uniform"},
+                                                                   {"randn", "normal"},
+                                                                   {"identity", "eye"},
+                                                                   {"newaxis", "none"}};
+
+/// The same, where the way to write it is not one word.
+const std::map<std::string_view, std::string_view> foreignIdioms = {
+    {"np", "builtins need no prefix: write sum(x) for np.sum(x)"},
+    {"numpy", "builtins need no prefix: write sum(x) for np.sum(x)"},
+    {"math", "builtins need no prefix: write sum(x) for np.sum(x)"},
+    {"range", "a loop runs over 0..n, and arange(n) is an array"},
+    {"array", "an array is written [1, 2, 3]"},
+    {"astype", "a type converts: f32(x)"},
+    {"copy", "arrays are values, so var y = x is a copy"},
+    {"ravel", "write reshape(x, -1)"},
+    {"flatten", "write reshape(x, -1)"},
+    {"zeros_like", "write zeros(x.dtype[n])"}};
 
 const std::map<std::string_view, double> namedFloats = {{"pi", std::numbers::pi}, {"inf", INFINITY}, {"nan", NAN}};
 
 } // namespace
+
+std::string adviseOnMember(const std::string& name) {
+    if (foreignIdioms.contains(name)) {
+        return std::string(foreignIdioms.at(name));
+    }
+    const std::string builtin(foreignNames.contains(name) ? foreignNames.at(name) : name);
+    if (builtin == "@") {
+        return "write x @ y";
+    }
+    return builtins().contains(builtin) ? fmt::format("write {}(x)", builtin)
+                                        : "there are .shape, .size, .dtype and .T";
+}
 
 void Evaluator::bind(const ast::Identifier& name, Value value, std::string_view role) {
     if (const auto* tensor = value.as<Tensor>(); tensor != nullptr && !tensor->variable) {
@@ -99,9 +160,9 @@ void Evaluator::failUnknown(const std::string& name, std::string_view what) {
     std::ranges::for_each(frame->unit->names->functions, [&](const auto& entry) { consider(entry.first); });
     std::ranges::for_each(builtins(), [&](const auto& entry) { consider(entry.first); });
     closest = foreignNames.contains(name) ? foreignNames.at(name) : closest;
-    const std::string help = name == "np"      ? "builtins need no prefix"
-                             : closest.empty() ? ""
-                                               : fmt::format("did you mean '{}'?", closest);
+    const std::string help = foreignIdioms.contains(name) ? std::string(foreignIdioms.at(name))
+                             : closest.empty()            ? ""
+                                                          : fmt::format("did you mean '{}'?", closest);
     context.fail(fmt::format("unknown {} '{}'", what, name), help);
 }
 
@@ -128,7 +189,7 @@ Value Evaluator::constantValue(const Unit& unit, const ast::Constant& constant) 
     } catch (const Abandon&) {
         value = Poison{};
     }
-    context.builder.within(prologue, [&] { context.builder.splice(scratch); });
+    context.builder.within(context.prologue, [&] { context.builder.splice(scratch); });
     known = value;
     return value;
 }

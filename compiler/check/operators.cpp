@@ -275,6 +275,7 @@ Tensor applyToComplex(Context& context, BinaryOperator op, const Tensor& left, c
 Tensor mapExactly(Context& context, const std::vector<Tensor>& operands, std::string_view action,
                   llvm::function_ref<Exact(std::span<const Exact>)> element) {
     const Values shape = broadcastShapes(context, operands, action);
+    limitElements(context, shape);
     std::vector<std::vector<Exact>> columns;
     columns.reserve(operands.size());
     for (const Tensor& operand : operands) {

@@ -90,13 +90,16 @@ Value reshape(Context& context, const Arguments& arguments) {
 /// Nothing unless all pieces are weak integers, and the shape is constant.
 std::optional<Tensor> joinConstants(Context& context, const std::vector<Tensor>& pieces, size_t along,
                                     const Values& shape) {
+    if (pieces[0].exact) {
+        limitElements(context, shape);
+    }
     std::vector<std::vector<Exact>> elements;
     for (const Tensor& piece : pieces) {
-        const auto own = piece.exact ? exactElements(context, piece, piece.shape()) : std::nullopt;
+        auto own = piece.exact ? exactElements(context, piece, piece.shape()) : std::nullopt;
         if (!own) {
             return std::nullopt;
         }
-        elements.push_back(*own);
+        elements.push_back(std::move(*own));
     }
     const auto rows =
         std::ssize(allIndices(context, Values(shape.begin(), shape.begin() + static_cast<ptrdiff_t>(along))));

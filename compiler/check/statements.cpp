@@ -3,6 +3,8 @@
 #include "check/evaluator.h"
 #include "support/overloaded.h"
 
+#include <utility>
+
 namespace arrayc::check {
 
 using ir::Opcode;
@@ -114,8 +116,13 @@ void Evaluator::runFor(const ast::For& node) {
     for (size_t level = 0; level < fixed.size(); ++level) {
         const std::optional<Progression>& known = fixed[level];
         const Progression progression = known ? *known : evaluateRange(node.ranges[level]);
-        const ir::Op& loop =
+        ir::Op& loop =
             context.function[builder.openLoop(leavesEarly ? Opcode::While : Opcode::Loop, progression.count, order)];
+        if (const int64_t low = context.function.integerOf(progression.low).value_or(INT64_MAX);
+            std::in_range<int>(low) && progression.step == builder.index(1)) {
+            loop.text = node.ranges[level].variable.text;
+            loop.number = static_cast<int>(low);
+        }
         builder.region = bodies.emplace_back(loop.body());
         bindRange(node.ranges[level], progression, context.function.indexOf(loop));
     }

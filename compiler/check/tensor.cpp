@@ -1,6 +1,7 @@
 #include "check/tensor.h"
 
 #include "check/conversion.h"
+#include "check/window.h"
 
 #include <fmt/ranges.h>
 
@@ -69,6 +70,7 @@ Tensor table(Context& context, Kind kind, const Values& shape, const Values& ele
         return scalar(kind, elements.front());
     }
     limitRank(context, shape.size());
+    context.limitConstants(elements.size());
     ir::Op op = {.code = Opcode::Table, .operands = shape};
     op.operands.insert(op.operands.end(), elements.begin(), elements.end());
     return whole(context, context.builder.produce(std::move(op), ir::Type::array(kind.element, shape.size())),
@@ -114,10 +116,18 @@ ValueId broadcastElementAt(Context& context, const Tensor& tensor, const Values&
     return elementAt(context, tensor, broadcastIndices(context, tensor, indices));
 }
 
-std::vector<Values> allIndices(Context& context, const Values& shape) {
+void limitElements(Context& context, const Values& shape) {
     if (context.function.constantSizeOf(shape) > maximumConstantElements) {
-        context.fail(fmt::format("this constant has more than {} elements", maximumConstantElements));
+        context
+            .report(context.builder.span,
+                    fmt::format("this constant has more than {} elements", maximumConstantElements))
+            .help("give an operand a type, as in i64(table), and it is computed at run time");
+        throw GiveUp{};
     }
+}
+
+std::vector<Values> allIndices(Context& context, const Values& shape) {
+    limitElements(context, shape);
     std::vector<Values> all = {{}};
     for (const ValueId extent : shape) {
         std::vector<Values> longer;
@@ -139,6 +149,10 @@ std::optional<Values> constantElements(Context& context, const Tensor& tensor) {
         !context.function.constantSizeOf(tensor.shape())) {
         return std::nullopt;
     }
+    if (isWholeArray(context, tensor)) {
+        const Values& operands = context.function.definitionOf(tensor.value)->operands;
+        return Values(operands.begin() + static_cast<ptrdiff_t>(tensor.rank()), operands.end());
+    }
     Values elements;
     for (const Values& indices : allIndices(context, tensor.shape())) {
         if (!positionInTable(context, tensor, indices)) {
@@ -152,6 +166,9 @@ std::optional<Values> constantElements(Context& context, const Tensor& tensor) {
 std::optional<std::vector<Exact>> exactElements(Context& context, const Tensor& tensor, const Values& shape) {
     if (!context.function.constantSizeOf(shape)) {
         return std::nullopt;
+    }
+    if (shape == tensor.shape() && isWholeArray(context, tensor)) {
+        return *tensor.exact;
     }
     std::vector<Exact> elements;
     for (const Values& indices : allIndices(context, shape)) {

@@ -20,6 +20,8 @@ Values addressOf(Context& context, const Tensor& tensor, const Values& indices);
 ValueId elementAt(Context& context, const Tensor& tensor, const Values& indices);
 /// The same, for indices of a shape that the tensor broadcasts to.
 ValueId broadcastElementAt(Context& context, const Tensor& tensor, const Values& indices);
+/// Gives up if an array of this shape is too large to compute at compile time.
+void limitElements(Context& context, const Values& shape);
 /// Each index of a constant shape, in row-major order.
 std::vector<Values> allIndices(Context& context, const Values& shape);
 /// The elements of a tensor of constants, unless it is something else.

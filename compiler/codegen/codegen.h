@@ -16,7 +16,7 @@ struct Machine {
 /// Nothing if the name is neither `portable`, `native` nor an x86-64 CPU.
 std::optional<Machine> machineNamed(std::string_view name);
 
-/// An export, lowered for each target of the machine.
+/// An export, lowered for the first targets of the machine, or for all.
 using Versions = std::vector<ir::Function>;
 
 enum class Format : uint8_t { Llvm, Assembly, Object };

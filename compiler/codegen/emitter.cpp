@@ -371,8 +371,9 @@ void emitExport(llvm::Module& module, const Versions& versions, const Machine& m
     entry->setLinkage(llvm::GlobalValue::ExternalLinkage);
     llvm::IRBuilder<> builder(&entry->getEntryBlock());
     const Operands arguments(llvm::make_pointer_range(entry->args()));
+    const llvm::ArrayRef targets = llvm::ArrayRef(machine.targets).take_front(versions.size());
     Value* level = callRuntime(builder, "cpu_level", builder.getInt32Ty(), {});
-    for (const auto [version, target] : llvm::zip(llvm::reverse(versions), llvm::reverse(machine.targets))) {
+    for (const auto [version, target] : llvm::zip(llvm::reverse(versions), llvm::reverse(targets))) {
         llvm::Function* code =
             addFunction(module, parameters, fmt::format("{}.v{}", name, target.level), target.level, machine.tuning);
         Emitter(version, code, target, machine.tuning).emitVersion();

@@ -9,6 +9,7 @@
 
 #include <fmt/format.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Process.h>
 #include <llvm/Support/thread.h>
 
 namespace arrayc {
@@ -103,6 +104,10 @@ bool build(const Options& options, Sources& sources, Diagnostics& diagnostics) {
     return products && deliver(options, std::move(*products), diagnostics);
 }
 
+bool wantsColour() {
+    return llvm::sys::Process::StandardErrHasColors() && llvm::sys::Process::GetEnv("NO_COLOR").value_or("").empty();
+}
+
 bool printRuntime(Diagnostics& diagnostics) {
     const std::optional<std::string> path = findRuntime(diagnostics);
     return path && writeStandardOutput(*path + "\n", diagnostics);
@@ -114,7 +119,7 @@ bool run(const Options& options) {
     Sources sources;
     Diagnostics diagnostics;
     const bool succeeded = options.printRuntime ? printRuntime(diagnostics) : build(options, sources, diagnostics);
-    fmt::print(stderr, "{}", diagnostics.render(sources));
+    fmt::print(stderr, "{}", diagnostics.render(sources, wantsColour()));
     return succeeded;
 }
 

@@ -25,6 +25,19 @@ std::string printExports(const ir::Module& module) {
     return text;
 }
 
+/// LLVM takes about 3 s for each version of an export with this many operations.
+constexpr int largestFullyVersioned = 15'000;
+/// A call becomes about this many.
+constexpr int operationsPerCall = 40;
+
+/// How many of the machine's targets, from the lowest on, get a version of the export.
+size_t versionCount(const ir::Function& function, const codegen::Machine& machine) {
+    int size = 0;
+    walk(function, ir::Function::body,
+         [&](ir::OpId op) { size += function[op].code == ir::Opcode::Call ? operationsPerCall : 1; });
+    return size > largestFullyVersioned ? std::min<size_t>(machine.targets.size(), 2) : machine.targets.size();
+}
+
 /// An `extern` with the C name of an export would call that export.
 void checkExternNames(const ir::Module& module, Diagnostics& diagnostics) {
     std::map<std::string_view, Span> exported;
@@ -92,7 +105,7 @@ std::string translate(const Options& options, ir::Module& module) {
     const codegen::Machine machine = codegen::machineNamed(options.cpu).value_or(codegen::Machine{});
     std::vector<codegen::Versions> exports;
     for (const ir::Function& function : module.exports) {
-        codegen::Versions& versions = exports.emplace_back(machine.targets.size(), function);
+        codegen::Versions& versions = exports.emplace_back(versionCount(function, machine), function);
         for (size_t position = 0; position < versions.size(); ++position) {
             Stages(options, versions[position]).lower(module, machine.targets[position]);
         }

@@ -2,6 +2,7 @@
 
 #include "ir/printer.h"
 #include "ir/verifier.h"
+#include "ir/walk.h"
 #include "lower/lower.h"
 #include "passes/passes.h"
 #include "schedule/schedule.h"
@@ -120,6 +121,7 @@ void Stages::schedule() {
     }
     run("block-sums", schedule::blockSums);
     simplify();
+    function = ir::compacted(function);
 }
 
 void Stages::lower(const ir::Module& module, lower::Target target) {
@@ -130,6 +132,7 @@ void Stages::lower(const ir::Module& module, lower::Target target) {
     run("vectorize", [&](ir::Function& subject) { lower::vectorize(subject, target); });
     simplify();
     run("plan-memory", lower::planMemory);
+    function = ir::compacted(function);
 }
 
 } // namespace arrayc

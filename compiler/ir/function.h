@@ -56,7 +56,8 @@ struct Op {
     /// An `Allocate` on the stack.
     bool onStack = false;
     int number = 0;
-    /// Of an operation that defines an array, its name in the source, if any.
+    /// Of an operation that defines an array, its name in the source, if any. Of a loop whose variable counts up
+    /// by 1 from `number`, the name of that.
     std::string text;
 
     [[nodiscard]] ValueId result() const { return results.front(); }

@@ -134,6 +134,12 @@ bool contains(const Function& function, OpId op, Opcode code) {
     return contains(function, op, [&](const Op& nested) { return nested.code == code; });
 }
 
+size_t sizeOf(const Function& function, OpId op) {
+    size_t size = 0;
+    walk(function, op, [&](OpId) { ++size; });
+    return size;
+}
+
 void forEachUse(const Function& function, OpId op, llvm::function_ref<void(ValueId)> visit) {
     walk(function, op, [&](OpId nested) {
         std::ranges::for_each(function[nested].operands, visit);
@@ -221,6 +227,19 @@ ValueId recompute(Builder& builder, ValueId value, const ValueSet& inside,
 
 Values cloneBody(Builder& builder, RegionId region, Mapping& mapping) {
     return Copier(builder, builder.function, mapping).body(region);
+}
+
+Function compacted(const Function& function) {
+    Function copy;
+    copy.signature = function.signature;
+    copy.floatMode = function.floatMode;
+    Mapping mapping;
+    for (const ValueId parameter : function[Function::body].parameters) {
+        mapping.set(parameter, copy.addParameter(Function::body, function.typeOf(parameter)));
+    }
+    Builder builder(copy, Function::body);
+    copy[Function::body].yields = Copier(builder, function, mapping).body(Function::body);
+    return copy;
 }
 
 ValueId inlineCall(Builder& builder, const Function& callee, const Values& arguments) {

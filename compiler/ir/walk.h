@@ -33,6 +33,8 @@ void walk(const Function& function, OpId op, llvm::function_ref<void(OpId)> visi
 bool contains(const Function& function, OpId op, llvm::function_ref<bool(const Op&)> test);
 bool contains(const Function& function, OpId op, Opcode code);
 
+/// How many operations it is, with those nested in it.
+size_t sizeOf(const Function& function, OpId op);
 /// Visits each operand of `op`, and each operand and yield nested in it.
 void forEachUse(const Function& function, OpId op, llvm::function_ref<void(ValueId)> visit);
 /// The parameters and results of everything nested in `op`.
@@ -56,6 +58,8 @@ ValueId recompute(Builder& builder, ValueId value, const ValueSet& inside,
                   llvm::function_ref<bool(const Op&)> repeatable, Mapping& copies);
 /// Appends a copy of a region's operations, and gives its yields. The caller maps the parameters.
 Values cloneBody(Builder& builder, RegionId region, Mapping& mapping);
+/// The same function, without the operations and values that passes have left behind.
+Function compacted(const Function& function);
 /// Appends the body of another function, and gives its result.
 ValueId inlineCall(Builder& builder, const Function& callee, const Values& arguments);
 

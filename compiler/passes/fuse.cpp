@@ -39,9 +39,7 @@ public:
 
 private:
     [[nodiscard]] Node nodeOf(OpId id) const {
-        Node node = {id, analysis::effectsOf(function, id), freeValues(function, id)};
-        walk(function, id, [&](OpId) { ++node.size; });
-        return node;
+        return {id, analysis::effectsOf(function, id), freeValues(function, id), sizeOf(function, id)};
     }
 
     [[nodiscard]] bool isCandidate(const Node& node) const {

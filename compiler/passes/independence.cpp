@@ -1,10 +1,12 @@
 // Which loops have independent iterations: the check of `parfor`, and the same question about `for`.
 
+#include "analysis/collision.h"
 #include "analysis/dependence.h"
 #include "analysis/effects.h"
 #include "passes/passes.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace arrayc::passes {
 
@@ -26,8 +28,25 @@ std::string_view verbOf(const Op& access) {
     return access.code == Opcode::Load ? "read" : access.code == Opcode::Store ? "written" : "updated";
 }
 
-void reportConflict(const Function& function, const Op& loop, const Op& first, const Op& second,
-                    Diagnostics& diagnostics) {
+std::string describe(const Function& function, const Op& loop, const analysis::Collision& collision) {
+    std::vector<std::string> arguments;
+    arguments.reserve(collision.arguments.size());
+    for (const auto& [position, value] : collision.arguments) {
+        arguments.push_back(fmt::format("{} = {}", function.signature.slots[position].name, value));
+    }
+    const std::string when = arguments.empty() ? "" : fmt::format(" when {}", fmt::join(arguments, ", "));
+    if (loop.text.empty()) {
+        return fmt::format("for example, iterations {} and {}, counting from 0, collide{}", collision.first,
+                           collision.second, when);
+    }
+    return fmt::format("for example, the iterations {0} = {1} and {0} = {2} collide{3}", loop.text,
+                       loop.number + collision.first, loop.number + collision.second, when);
+}
+
+void reportConflict(Function& function, OpId id, std::pair<OpId, OpId> race, Diagnostics& diagnostics) {
+    const Op& loop = function[id];
+    const Op& first = function[race.first];
+    const Op& second = function[race.second];
     const std::string& name = function.definitionOf(first.operands[0])->text;
     const bool isScalar = function.typeOf(first.operands[0]).rank == 0;
     const auto& [write, other] = analysis::changesArray(first) ? std::tie(first, second) : std::tie(second, first);
@@ -40,6 +59,10 @@ void reportConflict(const Function& function, const Op& loop, const Op& first, c
         error.note(fmt::format("'{}' is {} here", name, verbOf(other)), other.span);
     }
     error.note("in this parfor", loop.span);
+    if (const std::optional<analysis::Collision> collision =
+            analysis::findCollision(function, id, race.first, race.second)) {
+        error.note(describe(function, loop, *collision));
+    }
     error.help(isScalar ? "a reduction is only ever updated, by one of +=, -=, *=, &=, |=, ^=, v = min(v, e) and v = "
                           "max(v, e); otherwise use 'for'"
                         : "write into another array, or use 'for'; if you know that no two iterations meet, use "
@@ -69,7 +92,7 @@ void reportRaces(Function& function, bool ofScalars, Diagnostics& diagnostics) {
             const auto race =
                 (function.typeOf(array).rank == 0) == ofScalars ? findRace(function, footprint, array) : std::nullopt;
             if (race) {
-                reportConflict(function, function[loop], function[race->first], function[race->second], diagnostics);
+                reportConflict(function, loop, *race, diagnostics);
             }
         }
     });

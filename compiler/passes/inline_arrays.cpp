@@ -15,6 +15,9 @@ constexpr int cheapWhenReused = 2;
 /// and about a store and a load, where only a few places use it.
 constexpr int cheapWhenShared = 4;
 
+/// Each link of a chain copies all those before it, so a long chain is cut. Loop fusion can still join the pieces.
+constexpr size_t largestInlinedBody = 200;
+
 /// Where each array is written and each `Build` is used. Positions count operations in program order.
 class Survey {
 public:
@@ -152,8 +155,9 @@ bool inlineWhere(Function& function, bool alsoSingleUses) {
     ValueSet inlined;
     const auto pays = [&](OpId id) {
         const Survey::Uses& uses = survey.usesOf(function[id].result());
-        const bool worthwhile = (alsoSingleUses && uses.count == 1 && !uses.reused) ||
-                                costsAtMost(function, function[id], uses.reused ? cheapWhenReused : cheapWhenShared);
+        const bool worthwhile =
+            (alsoSingleUses && uses.count == 1 && !uses.reused && sizeOf(function, id) <= largestInlinedBody) ||
+            costsAtMost(function, function[id], uses.reused ? cheapWhenReused : cheapWhenShared);
         return worthwhile && std::ranges::none_of(analysis::effectsOf(function, id).reads,
                                                   [&](ValueId array) { return survey.isWrittenBefore(array, uses); });
     };

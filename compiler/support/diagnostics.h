@@ -39,7 +39,7 @@ public:
 
     /// The errors in source order, each with its line and caret. Only the first error at a span is shown, since a
     /// function is checked again at each call.
-    [[nodiscard]] std::string render(const Sources& sources) const;
+    [[nodiscard]] std::string render(const Sources& sources, bool inColour = false) const;
 
 private:
     std::deque<Diagnostic> errors;

@@ -27,6 +27,8 @@ set_target_properties(arrayc_runtime_tsan runtime_tests_tsan PROPERTIES EXPORT_C
 # ThreadSanitizer cannot start threads in a child of fork, and its own memory hides the runtime's.
 add_test(NAME runtime_tsan COMMAND runtime_tests_tsan "~[fork]~[footprint]")
 
+add_subdirectory(${PROJECT_SOURCE_DIR}/tools/ulp ulp)
+
 # The end-to-end tests: each folder with test_*.py files is one CTest test.
 set(ARRAYC_PYTHON ${PROJECT_SOURCE_DIR}/.venv/bin/python CACHE FILEPATH "A Python with tools/requirements.txt installed")
 file(GLOB python_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.py)
@@ -34,7 +36,7 @@ list(TRANSFORM python_tests REPLACE "/.*" "" OUTPUT_VARIABLE python_folders)
 list(REMOVE_DUPLICATES python_folders)
 foreach(folder IN LISTS python_folders)
     add_test(NAME ${folder}
-        COMMAND ${CMAKE_COMMAND} -E env ARRAYC=$<TARGET_FILE:arrayc>
+        COMMAND ${CMAKE_COMMAND} -E env ARRAYC=$<TARGET_FILE:arrayc> ARRAYC_ULP=$<TARGET_FILE:ulp>
                 ${ARRAYC_PYTHON} -m pytest --quiet --numprocesses=auto tests/${folder}
         WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
     # With sanitizers the compiler is several times slower.

@@ -27,6 +27,7 @@ set_target_properties(arrayc_runtime_tsan runtime_tests_tsan PROPERTIES EXPORT_C
 # ThreadSanitizer cannot start threads in a child of fork, and its own memory hides the runtime's.
 add_test(NAME runtime_tsan COMMAND runtime_tests_tsan "~[fork]~[footprint]")
 
+add_subdirectory(fuzz)
 add_subdirectory(${PROJECT_SOURCE_DIR}/tools/ulp ulp)
 
 # The end-to-end tests: each folder with test_*.py files is one CTest test.

@@ -102,10 +102,8 @@ const std::string* Evaluator::rootName(ast::ExprId expression) const {
 
 Value Evaluator::locateTarget(ast::ExprId target) {
     const At at(context, file()[target].span);
+    // The parser allows only targets that start from a name.
     const std::string* name = rootName(target);
-    if (name == nullptr) {
-        context.fail("only a variable, or a part of one, can be assigned to");
-    }
     const Binding* binding = findBinding(*name);
     if (binding == nullptr) {
         const bool isConstant = frame->unit->names->constants.contains(*name);

@@ -3,6 +3,8 @@
 #include "analysis/effects.h"
 #include "check/conversion.h"
 
+#include <fmt/format.h>
+
 #include <ranges>
 
 namespace arrayc::check {
@@ -92,8 +94,10 @@ std::vector<Axis> Nest::commonAxes(const Tensor& element) {
     }
     for (size_t axis = 0; axis < axes.size(); ++axis) {
         if (axes[axis].vacant) {
-            requireEqual(context, element.axes[axis].extent, axes[axis].extent, axis,
-                         [] { return std::string("the elements differ in shape"); });
+            const Values extents = {element.axes[axis].extent, axes[axis].extent};
+            context.check(builder.equal(extents[0], extents[1]), ir::Status::Shape,
+                          fmt::format("the elements differ in shape: axis {} has the extents %d and %d", axis),
+                          extents);
         }
     }
     return axes;

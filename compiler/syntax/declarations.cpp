@@ -265,7 +265,7 @@ ast::Dimension Parser::dimension(bool mayBeBounded) {
         cursor.failExpected("a size", "give each axis a name or a number, as in 'f32[n, 3]'");
     }
     if (cursor.at(Kind::Name) && cursor.peek(1).kind == Kind::LessEqual) {
-        node.length = cursor.expectName("the name of a length");
+        node.length = cursor.expectName("a name");
         if (!mayBeBounded) {
             cursor.fail(cursor.peek().span, "only the first dimension of a result can be 'k <= bound'",
                         "give this axis an exact size");

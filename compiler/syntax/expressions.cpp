@@ -265,7 +265,7 @@ std::vector<ast::Argument> Parser::arguments() {
         Span start = cursor.peek().span;
         ast::Argument argument;
         if (cursor.at(Kind::Name) && cursor.peek(1).kind == Kind::Assign) {
-            argument.name = cursor.expectName("the name of an option");
+            argument.name = cursor.expectName("a name");
             cursor.take();
         } else if (cursor.at(Kind::Inout)) {
             cursor.fail(start, "'inout' is not repeated at the call", "pass the array alone");

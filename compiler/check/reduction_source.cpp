@@ -120,7 +120,9 @@ Tensor ReductionSource::reduceFiltered(const Filtered& filtered, Reducer reducer
 Tensor ReductionSource::reduce(Reducer reducer, Transform transform, ValueId initial) {
     if (const auto found = context.filtered.find(array.value);
         found != context.filtered.end() && isWholeArray(context, array) && reduced[0]) {
-        return reduceFiltered(Filtered(found->second), reducer, transform, initial);
+        Filtered filtered = found->second;
+        filtered.source.kind = array.kind;
+        return reduceFiltered(filtered, reducer, transform, initial);
     }
     if (!arguments.generator) {
         const Tensor operand = transform(atRunTime(context, array));

@@ -53,8 +53,10 @@ const Token& Cursor::expect(Kind kind, std::string help) {
 ast::Identifier Cursor::expectName(std::string_view role) {
     const Token& token = peek();
     if (isKeyword(token.kind) && !token.startsLine) {
+        const bool isVariance = token.kind == Kind::Var && peek(1).kind == Kind::OpenParenthesis;
         fail(token.span, fmt::format("'{}' is a keyword, so it cannot be {}", text(token), role),
-             fmt::format("choose another name, such as '{}_'", text(token)));
+             isVariance ? "NumPy's var is 'variance(x)'"
+                        : fmt::format("choose another name, such as '{}_'", text(token)));
     }
     if (!accept(Kind::Name)) {
         failExpected(role);

@@ -78,14 +78,14 @@ def test_floating_point_modes() -> None:
 
 
 def test_externs_come_from_the_named_libraries() -> None:
-    write(
-        "own/own.c", "#include <stdbool.h>\nshort pick(bool p, signed char a, unsigned char b) { return p ? a : b; }\n"
+    write("own/own.c", "short pick(_Bool p, signed char a, unsigned char b) { return p ? a : b; }\n"
     )
     succeed("clang-19", "-O2", "-fPIC", "-c", "own/own.c", "-o", "own/own.o")
     succeed("ar", "rcs", "own/libown.a", "own/own.o")
     source = write(
         "a.arr",
-        "extern fn pick(p: bool, a: i8, b: u8) -> i16\nexport fn f(x: i32[n]) -> i16[n] => map(pick, x < 0, i8(x), u8(x))\n",
+        "extern fn pick(p: bool, a: i8, b: u8) -> i16\n"
+        "export fn f(x: i32[n]) -> i16[n] => map(pick, x < 0, i8(x), u8(x))\n",
     )
     assert build("-L", "own", "-lown", source).call("f", [-3, 456]).tolist() == [-3, 200]
     done = run(ARRAYC, source, "-o", "missing.so")
@@ -119,7 +119,8 @@ def test_the_header_of_complex_strided_and_bounded_arrays(compiler: str, standar
             const int64_t strides[] = {-1};
             arrayc_c64 result[3];
             int64_t k = 0;
-            return f(3, z + 2, strides, &w, result, &k) != ARRAYC_OK || k != 2 || result[0] != 6.0f || result[1] != 4.0f;
+            const int status = f(3, z + 2, strides, &w, result, &k);
+            return status != ARRAYC_OK || k != 2 || result[0] != 6.0f || result[1] != 4.0f;
         }\n"""
     name = write("main.c" if compiler == "cc" else "main.cpp", caller)
     succeed(compiler, f"-std={standard}", "-Wall", "-Wextra", "-pedantic", "-Werror", name, "a.a", "-lm", "-pthread")

@@ -9,7 +9,7 @@ namespace arrayc::check {
 
 /// One element of a generator, inside the nest that runs through them.
 struct Generated {
-    Tensor element;
+    Value element;
     /// If there is just one range: the index of its loop, and the start and step of its variable.
     ValueId index;
     ValueId low;
@@ -26,7 +26,7 @@ struct Arguments {
     std::string callee;
     std::vector<Item> positional;
     std::map<std::string, Item> named;
-    /// Stands in for the first argument. It opens its loops in the nest, and may be called again.
+    /// Stands in for the last positional argument. It opens its loops in the nest, and may be called again.
     std::function<Generated(Nest&)> generator;
 
     /// Fails unless the call has this many positional arguments, and no named ones but `options`.

@@ -90,6 +90,11 @@ Arguments Evaluator::evaluateArguments(std::string callee, const ast::Call& node
     for (const auto& [name, expression] : node.arguments) {
         const Span span = file()[expression].span;
         if (const auto* generator = std::get_if<ast::Generator>(&file()[expression].node)) {
+            if (!arguments.positional.empty() && arguments.callee != "reduce") {
+                context.failAt(span,
+                               fmt::format("'{}' cannot take a generator after other arguments", arguments.callee),
+                               "make an array of it: [... for i in 0..n]");
+            }
             arguments.generator = [this, generator](Nest& nest) { return generate(*generator, nest); };
         } else if (name.text.empty()) {
             arguments.positional.push_back({evaluate(expression), span});

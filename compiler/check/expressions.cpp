@@ -181,7 +181,11 @@ Value chooseConstantly(Context& context, const Value& chosen, const Value& other
     if (tensor != nullptr && other.as<Tensor>() != nullptr && other.as<Tensor>()->rank() == tensor->rank()) {
         return cast(context, *tensor, commonKind(context, std::array{*tensor, *other.as<Tensor>()}));
     }
-    if (tensor != nullptr || tuple != nullptr || chosen.index() != other.index()) {
+    const auto isFunction = [](const Value& value) {
+        return value.as<Callee>() != nullptr || value.as<Builtin>() != nullptr;
+    };
+    if (tensor != nullptr || tuple != nullptr ||
+        (chosen.index() != other.index() && !(isFunction(chosen) && isFunction(other)))) {
         context.fail(fmt::format("the arms of this conditional do not match: one is {} and another is {}",
                                  context.describe(chosen), context.describe(other)));
     }

@@ -52,7 +52,8 @@ Value mapFunction(Context& context, const Arguments& arguments) {
 /// The arguments of `reduce` or `scan`. Tuples are taken apart into their tensors, and put together again for `f`.
 class UserOperator {
 public:
-    UserOperator(Context& context, const Arguments& arguments)
+    /// The identity is converted at the end of the region `outside`.
+    UserOperator(Context& context, const Arguments& arguments, ir::RegionId outside)
         : context(context), function(arguments.positional[0]), form(arguments.positional[2].value) {
         requireFunction(context, arguments);
         {
@@ -67,6 +68,7 @@ public:
                                   ? arrays[slot].kind
                                   : commonKind(context, std::array{identities[slot], arrays[slot]});
             arrays[slot] = cast(context, arrays[slot], kind);
+            const llvm::SaveAndRestore there(context.builder.region, outside);
             monoid.identity.push_back(conform(context, identities[slot], {kind.element}, "the identity").value);
         }
         monoid.combine = [this](const Values& left, const Values& right) { return combine(left, right); };
@@ -186,10 +188,64 @@ private:
     const Value& form;
 };
 
-// An operator that the IR knows may also commute, and so use the lanes of vectors.
+/// The running totals are variables, so the loops keep their order.
+Values foldNest(Context& context, Nest& nest, const Monoid& monoid, const Values& terms) {
+    ir::Builder& builder = context.builder;
+    Values cells;
+    nest.before([&] {
+        for (const ValueId identity : monoid.identity) {
+            builder.store(cells.emplace_back(builder.allocate(context.function.elementOf(identity), {})), {}, identity);
+        }
+    });
+    const auto totals = [&] {
+        Values loaded(cells.size());
+        std::ranges::transform(cells, loaded.begin(), [&](ValueId cell) { return builder.load(cell); });
+        return loaded;
+    };
+    const Values next = monoid.combine(totals(), terms);
+    for (size_t slot = 0; slot < cells.size(); ++slot) {
+        builder.store(cells[slot], {}, next[slot]);
+    }
+    nest.keepOrderOfEffects();
+    nest.close();
+    return totals();
+}
+
+Value reduceGenerator(Context& context, const Arguments& arguments) {
+    Arguments own = {arguments.callee, arguments.positional, arguments.named};
+    const ir::RegionId outside = context.builder.region;
+    Nest nest(context);
+    own.positional.push_back({arguments.generator(nest).element, context.builder.span});
+    own.expect(context, 3, 3);
+    UserOperator user(context, own, outside);
+    std::vector<Tensor> results = user.arrays;
+    if (results[0].rank() > 0) {
+        context.fail("the generator of 'reduce' must have scalar elements", "make an array of it, and add axis=0");
+    }
+    Values values(results.size());
+    std::ranges::transform(results, values.begin(), &Tensor::value);
+    if (const std::optional<std::vector<Reducer>> reducers = user.findReducers()) {
+        nest.keepOrderOfEffects();
+        for (size_t slot = 0; slot < values.size(); ++slot) {
+            values[slot] = nest.reduce((*reducers)[slot], user.monoid.identity[slot], values[slot]);
+        }
+        nest.close();
+    } else {
+        values = foldNest(context, nest, user.monoid, values);
+    }
+    for (size_t slot = 0; slot < values.size(); ++slot) {
+        results[slot].value = values[slot];
+    }
+    return user.putTogether(results);
+}
+
+// An operator that the IR knows also commutes, and so can use the lanes of vectors.
 Value reduce(Context& context, const Arguments& arguments) {
+    if (arguments.generator) {
+        return reduceGenerator(context, arguments);
+    }
     arguments.expect(context, 3, 3, {"axis", "keepdims"});
-    UserOperator user(context, arguments);
+    UserOperator user(context, arguments, context.builder.region);
     const auto withOperand = [&](const Tensor& array) {
         return Arguments{arguments.callee, {{array, arguments.positional[2].span}}, arguments.named};
     };
@@ -226,7 +282,7 @@ size_t scanAxis(Context& context, const Arguments& arguments, size_t rank) {
 
 Value scan(Context& context, const Arguments& arguments) {
     arguments.expect(context, 3, 3, {"axis"});
-    const UserOperator user(context, arguments);
+    const UserOperator user(context, arguments, context.builder.region);
     return user.putTogether(
         scanAlong(context, user.monoid, user.arrays, scanAxis(context, arguments, user.arrays[0].rank())));
 }

@@ -91,7 +91,7 @@ Generated Evaluator::generate(const ast::Generator& node, Nest& nest) {
     if (node.filter) {
         nest.addFilter(evaluateCondition(node.filter));
     }
-    generated.element = evaluateTensor(node.element, "the element of a generator");
+    generated.element = evaluate(node.element);
     return generated;
 }
 

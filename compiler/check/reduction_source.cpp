@@ -95,7 +95,7 @@ Generated ReductionSource::generate(Nest& nest) {
                      "make an array of it: [... for i in 0..n]");
     }
     nest.keepOrderOfEffects();
-    generated.element = atRunTime(context, generated.element);
+    generated.element = atRunTime(context, expectTensor(context, generated.element, "the element of a generator"));
     elementCount = nest.reduce(Reducer::Add, context.builder.index(0), context.builder.index(1));
     return generated;
 }
@@ -131,7 +131,7 @@ Tensor ReductionSource::reduce(Reducer reducer, Transform transform, ValueId ini
                          [&](Nest& nest, ValueId element, ValueId) { return nest.reduce(reducer, seed, element); });
     }
     Nest nest(context);
-    const Tensor element = transform(generate(nest).element);
+    const Tensor element = transform(*generate(nest).element.as<Tensor>());
     if (element.rank() > 0) {
         return reduceGeneratedArrays(nest, reducer, element);
     }
@@ -172,10 +172,11 @@ Tensor ReductionSource::locate(Reducer reducer) {
     }
     Nest nest(context);
     const Generated generated = generate(nest);
-    if (!generated.index || generated.element.rank() > 0) {
+    const Tensor& element = *generated.element.as<Tensor>();
+    if (!generated.index || element.rank() > 0) {
         context.fail(fmt::format("the generator of '{}' must have one range and scalar elements", arguments.callee));
     }
-    const ValueId position = bestPosition(context, nest, reducer, generated.element.value, generated.index);
+    const ValueId position = bestPosition(context, nest, reducer, element.value, generated.index);
     nest.close();
     return scalar(context, context.builder.add(generated.low, context.builder.multiply(position, generated.step)));
 }

@@ -28,6 +28,7 @@ private:
     /// A result for each index of the kept axes. `element` gives it from within the loops over the others, from
     /// the element there and its position among them.
     Tensor alongAxes(const Tensor& operand, bool weak, llvm::function_ref<ValueId(Nest&, ValueId, ValueId)> element);
+    /// Its element is a tensor.
     Generated generate(Nest& nest);
     Tensor reduceGeneratedArrays(Nest& nest, ir::Reducer reducer, const Tensor& element);
 

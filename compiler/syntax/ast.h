@@ -163,7 +163,7 @@ struct Comprehension {
     ExprId element;
     std::vector<Range> ranges;
 };
-/// Only as the first argument of a `Call`; named arguments may follow it. `filter` may be absent.
+/// Only as an argument of a `Call`; only named arguments may follow it. `filter` may be absent.
 struct Generator {
     ExprId element;
     std::vector<Range> ranges;

@@ -261,7 +261,7 @@ ExprId Parser::arrayOrComprehension() {
 std::vector<ast::Argument> Parser::arguments() {
     std::vector<ast::Argument> all;
     bool onlyNamed = false;
-    list(Kind::OpenParenthesis, [&](size_t before) {
+    list(Kind::OpenParenthesis, [&](size_t) {
         Span start = cursor.peek().span;
         ast::Argument argument;
         if (cursor.at(Kind::Name) && cursor.peek(1).kind == Kind::Assign) {
@@ -276,11 +276,11 @@ std::vector<ast::Argument> Parser::arguments() {
             cursor.fail(cursor.since(start), "only named arguments can follow a named argument or a generator",
                         "move it to the front, or name it, as in 'axis=0'");
         }
-        if (cursor.at(Kind::For) && !cursor.peek().startsLine && (before > 0 || isNamed)) {
-            cursor.fail(cursor.peek().span, "a generator can only be the first argument",
+        if (cursor.at(Kind::For) && !cursor.peek().startsLine && isNamed) {
+            cursor.fail(cursor.peek().span, "a generator cannot be a named argument",
                         "make it an array: '[e for i in 0..n]'");
         }
-        if (before == 0 && !isNamed && cursor.accept(Kind::For)) {
+        if (!isNamed && cursor.accept(Kind::For)) {
             argument.value = generator(start, argument.value);
             onlyNamed = true;
         }

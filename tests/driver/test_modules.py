@@ -78,8 +78,7 @@ def test_floating_point_modes() -> None:
 
 
 def test_externs_come_from_the_named_libraries() -> None:
-    write("own/own.c", "short pick(_Bool p, signed char a, unsigned char b) { return p ? a : b; }\n"
-    )
+    write("own/own.c", "short pick(_Bool p, signed char a, unsigned char b) { return p ? a : b; }\n")
     succeed("clang-19", "-O2", "-fPIC", "-c", "own/own.c", "-o", "own/own.o")
     succeed("ar", "rcs", "own/libown.a", "own/own.o")
     source = write(

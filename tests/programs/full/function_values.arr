@@ -21,6 +21,11 @@ export fn row_major(a: i64[p, q, r]) -> (i64, i64[1, q, 1], i64[p, q, r]) {
     let latest = fn(l, r) => r if r != 0 else l
     return reduce(latest, 0, a), reduce(latest, 0, a, axis=(0, 2), keepdims=true), scan(latest, 0, a, axis=1)
 }
+export fn generated(x: i64[n], k: i32) -> (i64, i64, f64, i64) {
+    let least, at = reduce(fn(a, b) => a if a[0] <= b[0] else b, (inf, -1), (f64(x[i]), i) for i in 0..n)
+    return reduce(fn(a, b) => a ^ b, 0, x[i] + j for i in 0..n, j in 0..i if j != 1), reduce(max, k, x[i] for i in 0..n),
+        least, (abs if false else fn(v) => v)(at)
+}
 export fn shadowed(x: i64) -> i64 {
     var k = x
     let f = fn(k) => fn() { let x = k + 1; return x * 2 }
@@ -37,3 +42,4 @@ export fn shadowed(x: i64) -> i64 {
 #> a = [[[1, 2], [3, 0]], [[4, 0], [0, 0]]]
 #> same(row_major(a), (4, [[[4], [3]]], [[[1, 2], [3, 2]], [[4, 0], [4, 0]]]))
 #> same(shadowed(1), 12)
+#> same((generated([5, 2, 2, 8], 3), generated([], 3)), ((2, 8, 2, 1), (0, 3, np.inf, -1)))

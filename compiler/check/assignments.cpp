@@ -260,16 +260,25 @@ bool Evaluator::runExtremeUpdate(const ast::Assign& node) {
     const Value result = builtins().at(callee)(context, arguments);
     const Value located = locateTarget(target);
     const At at(context, file()[target].span);
-    const auto* place = located.as<Tensor>();
-    if (place == nullptr || !place->variable || result.as<Tensor>()->kind != place->kind ||
+    const auto* selection = located.as<Selection>();
+    const auto* place = selection != nullptr ? &selection->base : located.as<Tensor>();
+    std::vector<Tensor> others = arguments.tensors(context);
+    others.erase(others.begin() + (own - call->arguments.begin()));
+    // Of repeated indices the last wins, which is the same as a reduction only if they all meet one value.
+    const bool lastWins =
+        selection != nullptr && std::ranges::any_of(others, [](const Tensor& other) { return other.rank() > 0; });
+    if (place == nullptr || !place->variable || result.as<Tensor>()->kind != place->kind || lastWins ||
         !writtenSince(start).empty()) {
         assign(located, result, *rootName(target));
         return true;
     }
-    std::vector<Tensor> others = arguments.tensors(context);
-    others.erase(others.begin() + (own - call->arguments.begin()));
+    const Reducer reducer = callee == "min" ? Reducer::Min : Reducer::Max;
     for (const Tensor& other : others) {
-        write(context, *place, cast(context, other, place->kind), callee == "min" ? Reducer::Min : Reducer::Max);
+        if (selection != nullptr) {
+            write(context, *selection, cast(context, other, place->kind), reducer);
+        } else {
+            write(context, *place, cast(context, other, place->kind), reducer);
+        }
     }
     return true;
 }

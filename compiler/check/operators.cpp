@@ -17,6 +17,13 @@ constexpr int largestMultipliedPower = 4;
 /// Up to this power, an `f32` is multiplied out in `f64`, whose range and precision leave room for it.
 constexpr int largestWidenedPower = 64;
 
+/// NumPy multiplies a complex number out below this power, and so gives exact results where there are any.
+constexpr int complexPowerLimit = 100;
+
+bool isComparison(BinaryOperator op) {
+    return op >= Less && op <= NotEqual;
+}
+
 std::string_view actionOf(BinaryOperator op) {
     switch (op) {
     case Add:
@@ -30,7 +37,7 @@ std::string_view actionOf(BinaryOperator op) {
     case Modulo:
         return "divide";
     default:
-        return op >= Less ? "compare" : "combine";
+        return isComparison(op) ? "compare" : "combine";
     }
 }
 
@@ -244,8 +251,13 @@ ValueId complexArithmetic(Context& context, BinaryOperator op, Values pair) {
         return builder.complex(real, builder.apply(opcodeOf(op), {b, c}));
     }
     const double power = isReal(pair[1]) ? context.function.floatOf(c).value_or(NAN) : NAN;
-    if (power >= 0 && power <= largestWidenedPower && power == std::trunc(power)) {
-        return multiplyOut(builder, pair[0], static_cast<uint64_t>(power));
+    if (power == 0.5) {
+        return callPrelude(context, "complex_sqrt", Values{pair[0]});
+    }
+    if (std::abs(power) < complexPowerLimit && power == std::trunc(power)) {
+        const ValueId product = multiplyOut(builder, pair[0], static_cast<uint64_t>(std::abs(power)));
+        const ValueId one = builder.number(context.function.typeOf(product), 1);
+        return power < 0 ? callPrelude(context, "complex_divide", Values{one, product}) : product;
     }
     for (ValueId& operand : pair) {
         operand = builder.convert(operand, complexOf(context.function.elementOf(a)));
@@ -340,18 +352,18 @@ Tensor applyBinary(Context& context, BinaryOperator op, const Tensor& left, cons
         const Tensor result = mapExactly(context, operands, actionOf(op), [&](std::span<const Exact> pair) {
             return exactBinary(context, op, pair[0], pair[1]);
         });
-        return op >= Less ? cast(context, result, {Element::Bool}) : result;
+        return isComparison(op) ? cast(context, result, {Element::Bool}) : result;
     }
     if (isComplex(left.element()) || isComplex(right.element())) {
         return applyToComplex(context, written, left, right);
     }
-    if (op >= Less) {
+    if (isComparison(op)) {
         return compare(context, op, std::move(operands));
     }
     if (op == ShiftLeft || op == ShiftRight) {
         return shift(context, op, left, right);
     }
-    const bool bitwise = op >= BitAnd;
+    const bool bitwise = op == BitAnd || op == BitOr || op == BitXor;
     const bool real = isFloat(left.element()) || isFloat(right.element());
     if (bitwise ? real : left.element() == Element::Bool && right.element() == Element::Bool) {
         context.fail(fmt::format("cannot apply '{}' to {} and {}", spelling(op), context.describe(left),

@@ -78,7 +78,7 @@ Values indicesInBase(Context& context, const Selection& selection, Values indice
             continue;
         }
         ValueId index = broadcastElementAt(context, pick->indices, picked);
-        if (!pick->where.empty()) {
+        if (!pick->fromMask) {
             const At at(context, pick->span);
             const bool isConstant = context.function.definedBy(pick->indices.value, ir::Opcode::Table) != nullptr;
             index = checkedPosition(context, scalar(context, index), selection.base.axes[axis].extent, isConstant,
@@ -120,8 +120,7 @@ void forEachChosen(Context& context, const Selection& target, const Tensor& sour
         });
         return;
     }
-    const bool mayRepeat =
-        std::ranges::any_of(target.picks, [](const Selection::Pick& pick) { return !pick.where.empty(); });
+    const bool mayRepeat = !std::ranges::all_of(target.picks, &Selection::Pick::fromMask);
     const llvm::SaveAndRestore outside(builder.region);
     Values indices;
     for (size_t axis = 0; axis < shape.size(); ++axis) {
@@ -154,7 +153,8 @@ Selection select(Context& context, const Tensor& base, std::span<const Subscript
     for (const Subscript& item : items) {
         const At at(context, item.span);
         if (item.form == Form::Gather) {
-            selection.picks.push_back({axis, atRunTime(context, item.index), describeAxis(source, name), item.span});
+            selection.picks.push_back(
+                {axis, atRunTime(context, item.index), false, describeAxis(source, name), item.span});
         } else if (item.form == Form::Mask) {
             addMask(context, selection, axis, item.index);
             if (axis == 0 && std::ranges::count_if(items, isArray) == 1) {

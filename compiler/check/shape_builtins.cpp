@@ -26,8 +26,8 @@ Arguments spread(const Arguments& arguments, size_t first) {
 }
 
 /// Computes only the arm that is chosen.
-ValueId either(Context& context, ValueId condition, llvm::function_ref<ValueId()> yes,
-               llvm::function_ref<ValueId()> no) {
+ValueId branchOn(Context& context, ValueId condition, llvm::function_ref<ValueId()> yes,
+                 llvm::function_ref<ValueId()> no) {
     if (const std::optional<int64_t> constant = context.function.integerOf(condition)) {
         return *constant != 0 ? yes() : no();
     }
@@ -193,7 +193,10 @@ Value roll(Context& context, const Arguments& arguments) {
     const Tensor array = arguments.tensor(context, 0);
     const size_t axis = arguments.axis(context, array.rank());
     const ValueId extent = array.axes[axis].extent;
-    const ValueId shift = builder.apply(Opcode::Modulo, {arguments.integer(context, 1), extent});
+    const ValueId given = arguments.integer(context, 1);
+    const Element wide = arguments.tensor(context, 1).element() == Element::U64 ? Element::U64 : Element::I64;
+    const ValueId shift = builder.convert(
+        builder.apply(Opcode::Modulo, {builder.convert(given, wide), builder.convert(extent, wide)}), Element::I64);
     return rearrange(context, array, array.shape(), [&](const Tensor& source, Values indices) {
         const auto elementFrom = [&](ValueId position) {
             indices[axis] = position;
@@ -205,7 +208,7 @@ Value roll(Context& context, const Arguments& arguments) {
         if (axis + 1 < array.rank()) {
             return elementFrom(builder.select(wraps, wrapped, direct));
         }
-        return either(context, wraps, [&] { return elementFrom(wrapped); }, [&] { return elementFrom(direct); });
+        return branchOn(context, wraps, [&] { return elementFrom(wrapped); }, [&] { return elementFrom(direct); });
     });
 }
 
@@ -230,8 +233,9 @@ ValueId foldBack(ir::Builder& builder, Padding mode, ValueId position, ValueId e
 std::array<ValueId, 2> widthsOf(Context& context, const Arguments& arguments) {
     const Arguments given = spread(arguments, 1);
     const At at(context, arguments.positional[1].span);
-    if (given.positional.empty() || given.positional.size() > 2) {
-        context.fail("the width of 'pad' is one integer, or a pair for before and after");
+    if (given.positional.empty() || given.positional.size() > 2 || given.positional[0].value.as<Tuple>() != nullptr) {
+        context.fail("the width of 'pad' is one integer, or a pair for before and after",
+                     "for other widths on another axis, pad again with axis=");
     }
     std::array<ValueId, 2> widths;
     for (const size_t side : {0U, 1U}) {
@@ -303,7 +307,7 @@ Value pad(Context& context, const Arguments& arguments) {
             }
             return mode == Padding::Constant ? filler : elementAt(context, source, folded);
         };
-        return either(context, inside, [&] { return elementAt(context, source, indices); }, outside);
+        return branchOn(context, inside, [&] { return elementAt(context, source, indices); }, outside);
     });
 }
 

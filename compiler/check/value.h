@@ -80,7 +80,9 @@ struct Selection {
         size_t axis = 0;
         /// Integers that broadcast to `picked`.
         Tensor indices;
-        /// What an error calls the axis. Empty if the indices are known to be in range.
+        /// Whether they come from a mask. They are then in range, and choose no element twice.
+        bool fromMask = true;
+        /// What an error calls the axis.
         std::string where;
         Span span;
     };

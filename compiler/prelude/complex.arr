@@ -5,10 +5,14 @@ fn complex_abs(z) => hypot(real(z), imag(z))
 fn complex_angle(z) => atan2(imag(z), real(z))
 fn complex_conj(z) => complex(real(z), -imag(z))
 fn complex_round(z) => complex(round(real(z)), round(imag(z)))
-fn complex_sign(z) => where(z == 0, z, z / abs(z))
 fn complex_isnan(z) => isnan(real(z)) | isnan(imag(z))
 fn complex_isinf(z) => isinf(real(z)) | isinf(imag(z))
 fn complex_isfinite(z) => isfinite(real(z)) & isfinite(imag(z))
+
+fn complex_sign(z) {
+    let direction = where(isinf(z), complex(sign(real(z)) * isinf(real(z)), sign(imag(z)) * isinf(imag(z))), z)
+    return where(z == 0, z, direction / abs(direction))
+}
 
 fn times_i(z) => complex(-imag(z), real(z))
 fn over_i(z) => complex(imag(z), -real(z))
@@ -100,7 +104,7 @@ fn complex_tanh(z) {
 
 fn real_asinh(x) {
     let size = abs(x)
-    return copysign(log1p(size + size * (size / (1 + hypot(1, size)))), x)
+    return copysign(log(size) + 0.6931471805599453 if size > 1e9 else log1p(size + size * size / (1 + hypot(1, size))), x)
 }
 
 # These two are built from the roots of 1 - z and 1 + z, each of which has one of the two branch cuts.

@@ -21,6 +21,10 @@ export fn rows_in_parallel(inout a: i64[n, m], at: i64[k]) {
         a[i][a[i] > 7] += 100
     }
 }
+export fn marked(inout a: i64[m], at: i64[n, k], v: i64[k]) {
+    parfor i in 0..n { a[at[i]] = max(a[at[i]], i) }
+    a[at[0]] = max(a[at[0]], v)
+}
 export fn skipping(x: f64[n]) -> (f64, f64, i64, f64[1]) {
     let kept = x[x > 0]
     return mean(kept), variance(kept), argmax(kept), sum(kept[::2], keepdims=true)
@@ -43,3 +47,4 @@ export fn skipping(x: f64[n]) -> (f64, f64, i64, f64[1]) {
 #> cells(square); same(square, [[0, 1, 2], [3, 8, 7], [6, 5, 4]])
 #> got = b[:2].copy(); rows_in_parallel(got, j); same(got, [[0, 0, 2, 3, 0], [5, 1, 7, 108, 1]])
 #> close(skipping([-5, 1, -2, 7, 4]), (4, 6, 1, [5]))
+#> x = np.array([-1, 5, -1, -1]); marked(x, [[0, 0], [1, 2], [2, 2]], [9, 7]); same(x, [7, 5, 2, -1])

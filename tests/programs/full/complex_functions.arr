@@ -5,6 +5,7 @@ export fn all_of<T: c64 | c128>(z: T[n]) -> T[n, 20] {
 }
 export fn powers(z: c128[n], w: c128, k: i64) -> (c128[n], c128[n], c128[n], c128[n]) => z ** w, z ** k, z ** -2, 2 ** z
 export fn extremes(z: c128[n]) -> (c128[n], bool[n], bool[n], f64[n]) => sqrt(z), isnan(z), isinf(z), angle(real(z))
+export fn limits(z: c128[n]) -> (c128[n], c128[n], c128[n]) => z ** -1, z ** 0.5, sign(z)
 export fn folds(z: c64[n]) -> (c64[n], f32, bool, i64[k <= n], c64[2]) {
     return cumprod(z), variance(z), all(z), nonzero(z), sum([z[i], 1j] for i in 0..n)
 }
@@ -41,3 +42,6 @@ export fn chosen(@strided inout z: c64[n, m], @colmajor w: c64[n, m], all_rows: 
 #> room = (np.arange(120) * (1 + 2j)).astype(np.complex64).reshape(3, 40)
 #> w = room[:, :20].conj(); want = room[::-1, ::2] + w
 #> same(chosen(room[::-1, ::2], w, False), want[1:].ravel())
+#> z = np.array([1e308j, 1e308 + 1e308j])
+#> close(all_of_c128(z)[:, 12:14], np.stack([np.arcsin(z), np.arccos(z)], 1))
+#> same(limits([np.inf, -4]), ([0, -0.25], [np.inf, 2j], [1, -1]))

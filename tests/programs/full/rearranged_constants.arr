@@ -8,6 +8,7 @@ export fn floats(x: f32[n]) -> (f32[n + 1], f32[n + 3]) => concat([0.5], x), pad
 export fn like(x: i64[k], a: i64[n, m]) -> (i64[n, m], i64[2 * n, m]) => reshape(x[::-1], a.shape), concat((a, a))
 export fn sides(x: i64[n], v: f64) -> (i64, i64) => searchsorted(x, v), searchsorted(x, v, side="right")
 export fn wide(x: i64[n], w: i64) -> i64 => sum(pad(x, w, mode="edge"))
+export fn far(x: i64[n], k: u64) -> i64[n] => roll(x, k)
 export fn inferred(x: i64[n], k: i64) -> i64 => len(reshape(x, -1, k))
 
 #> same(weak(100), tuple(np.uint8(100) * np.uint8(w) for w in
@@ -17,3 +18,4 @@ export fn inferred(x: i64[n], k: i64) -> i64 => len(reshape(x, -1, k))
 #> same((sides([1, 2, 2, 3], 2), sides([1, 2, 2, 3], 2.5)), ((1, 3), (3, 3)))
 #> fails("SHAPE", wide, [], 1); fails("SHAPE", wide, [1], -1); fails("MEMORY", wide, [1], 2**62)
 #> fails("SHAPE", inferred, [], 0); fails("SHAPE", inferred, [1, 2], -2); same(inferred([], 3), 0)
+#> same((far([3, 1, 4], 2**64 - 1), far([3, 1, 4], 2**64 - 3)), ([3, 1, 4], [4, 3, 1]))

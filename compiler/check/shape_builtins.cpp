@@ -77,6 +77,10 @@ Value reshape(Context& context, const Arguments& arguments) {
     Tensor result = flattened(context, array);
     Axis along = result.axes[0];
     const Values shape = extentsFor(context, extents, along.extent, context.describe(array));
+    // Weak integers can only be computed with while their shape is constant.
+    if (!context.function.constantSizeOf(shape)) {
+        result = atRunTime(context, result);
+    }
     result.axes.resize(shape.size());
     for (size_t axis = shape.size(); axis-- > 0;) {
         result.axes[axis] = {shape[axis], along.source, along.step};

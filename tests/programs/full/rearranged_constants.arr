@@ -9,6 +9,7 @@ export fn like(x: i64[k], a: i64[n, m]) -> (i64[n, m], i64[2 * n, m]) => reshape
 export fn sides(x: i64[n], v: f64) -> (i64, i64) => searchsorted(x, v), searchsorted(x, v, side="right")
 export fn wide(x: i64[n], w: i64) -> i64 => sum(pad(x, w, mode="edge"))
 export fn far(x: i64[n], k: u64) -> i64[n] => roll(x, k)
+export fn by_rows(k: i64) -> i64 => sum((reshape([1, 2, 3, 4], k, -1) + 1)[0])
 export fn inferred(x: i64[n], k: i64) -> i64 => len(reshape(x, -1, k))
 
 #> same(weak(100), tuple(np.uint8(100) * np.uint8(w) for w in
@@ -19,3 +20,4 @@ export fn inferred(x: i64[n], k: i64) -> i64 => len(reshape(x, -1, k))
 #> fails("SHAPE", wide, [], 1); fails("SHAPE", wide, [1], -1); fails("MEMORY", wide, [1], 2**62)
 #> fails("SHAPE", inferred, [], 0); fails("SHAPE", inferred, [1, 2], -2); same(inferred([], 3), 0)
 #> same((far([3, 1, 4], 2**64 - 1), far([3, 1, 4], 2**64 - 3)), ([3, 1, 4], [4, 3, 1]))
+#> same((by_rows(1), by_rows(2)), (14, 5))

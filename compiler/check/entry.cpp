@@ -116,9 +116,8 @@ Values Evaluator::bindExportParameters(const ast::Function& function) {
 }
 
 void Evaluator::finishFunction() {
-    std::vector<ir::OpId>& ops = context.function[ir::Function::body].ops;
-    ops.insert(ops.begin(), context.function[context.prologue].ops.begin(),
-               context.function[context.prologue].ops.end());
+    ir::Builder builder(context.function, ir::Function::body);
+    builder.insertAt(0, [&] { builder.splice(context.prologue); });
 }
 
 void Evaluator::defineExport(const Callee& callee, std::span<const Element> choices) {

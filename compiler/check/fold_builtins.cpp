@@ -96,15 +96,17 @@ public:
         context.builder.within(trial, [&] { results = combine(sides[0], sides[1]); });
         std::vector<Reducer> reducers;
         for (size_t slot = 0; slot < results.size(); ++slot) {
-            reducers.push_back(reducerGiving(results[slot], {sides[0][slot], sides[1][slot]}));
+            const std::optional<Reducer> reducer = reducerGiving(results[slot], {sides[0][slot], sides[1][slot]});
+            if (!reducer) {
+                return std::nullopt;
+            }
+            reducers.push_back(*reducer);
         }
         const auto doesMore = [&](ir::OpId op) {
             const analysis::Effects effects = analysis::effectsOf(code, op);
             return effects.checks || effects.prints;
         };
-        const bool isPlain =
-            std::ranges::count(reducers, Reducer::Carried) == 0 && std::ranges::none_of(code[trial].ops, doesMore);
-        return isPlain ? std::optional(reducers) : std::nullopt;
+        return std::ranges::none_of(code[trial].ops, doesMore) ? std::optional(reducers) : std::nullopt;
     }
 
 private:
@@ -170,8 +172,7 @@ private:
         return combined;
     }
 
-    /// `Carried` if there is none.
-    [[nodiscard]] Reducer reducerGiving(ValueId result, const Values& pair) const {
+    [[nodiscard]] std::optional<Reducer> reducerGiving(ValueId result, const Values& pair) const {
         const ir::Op* op = context.function.definitionOf(result);
         Values operands = op != nullptr ? op->operands : Values{};
         for (ValueId& operand : operands) {
@@ -179,8 +180,7 @@ private:
                 operand = hidden->operands[0];
             }
         }
-        return op != nullptr && std::ranges::is_permutation(operands, pair) ? ir::reducerOf(op->code)
-                                                                            : Reducer::Carried;
+        return op != nullptr && std::ranges::is_permutation(operands, pair) ? ir::reducerOf(op->code) : std::nullopt;
     }
 
     Context& context;

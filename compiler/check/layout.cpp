@@ -76,17 +76,13 @@ void checkEachElement(Context& context, const Values& arrays) {
     const ValueId keys = builder.allocate(Element::I64, {starts.back()});
     for (size_t position = 0; position < arrays.size(); ++position) {
         const Values shape = context.function.shapeOf(arrays[position]);
-        const Values strides = context.function.stridesOf(arrays[position]);
+
         const ValueId size = builder.index(ir::bytesOf(context.function.elementOf(arrays[position])));
         const ValueId first = builder.convert(addressOfArray(builder, arrays[position]), Element::I64);
         builder.forEach(shape, [&](const Values& indices) {
-            ValueId number = builder.index(0);
-            ValueId offset = builder.index(0);
-            for (size_t axis = 0; axis < shape.size(); ++axis) {
-                number = builder.add(builder.multiply(number, shape[axis]), indices[axis]);
-                offset = strides.empty() ? number : builder.add(offset, builder.multiply(indices[axis], strides[axis]));
-            }
-            const ValueId address = builder.add(first, builder.multiply(offset, size));
+            const ValueId number = builder.position(shape, indices);
+            const ValueId address =
+                builder.add(first, builder.multiply(builder.offset(arrays[position], indices), size));
             builder.store(keys, {builder.add(starts[position], number)},
                           builder.add(builder.apply(Opcode::ShiftLeft, {address, builder.index(sizeBits)}), size));
         });

@@ -24,10 +24,7 @@ Value draw(Context& context, const Arguments& arguments) {
         stream = expectInteger(context, given->value, "the stream");
     }
     return tabulate(context, type.shape, false, [&](const Values& indices) {
-        ValueId position = builder.index(0);
-        for (size_t axis = 0; axis < indices.size(); ++axis) {
-            position = builder.add(builder.multiply(position, type.shape[axis]), indices[axis]);
-        }
+        const ValueId position = builder.position(type.shape, indices);
         return callPrelude(context, fmt::format("{}_{}", arguments.callee, ir::nameOf(type.element)),
                            Values{seed, stream, position});
     });

@@ -191,14 +191,9 @@ Value read(Context& context, const Value& value) {
     return tensor != nullptr ? read(context, *tensor) : value;
 }
 
-void write(Context& context, const Selection& target, const Tensor& source, ir::Reducer reducer) {
-    const bool stores = reducer == ir::Reducer::Carried;
-    forEachChosen(context, target, source, stores, [&](const Values& address, ValueId element) {
-        if (stores) {
-            context.builder.store(target.base.value, address, element);
-        } else {
-            context.builder.accumulate(reducer, target.base.value, address, element);
-        }
+void write(Context& context, const Selection& target, const Tensor& source, std::optional<ir::Reducer> reducer) {
+    forEachChosen(context, target, source, !reducer, [&](const Values& address, ValueId element) {
+        context.builder.write(reducer, target.base.value, address, element);
     });
 }
 

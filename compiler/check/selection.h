@@ -13,7 +13,7 @@ Selection select(Context& context, const Tensor& base, std::span<const Subscript
 Value read(Context& context, const Value& value);
 
 /// Like `write` for a window. Where an element is chosen several times, the last store wins, and all updates count.
-void write(Context& context, const Selection& target, const Tensor& source, ir::Reducer reducer = ir::Reducer::Carried);
+void write(Context& context, const Selection& target, const Tensor& source, std::optional<ir::Reducer> reducer = {});
 /// Replaces each chosen element, in order, with what `combine` gives for it and the element of `source`.
 void update(Context& context, const Selection& target, const Tensor& source,
             llvm::function_ref<ValueId(ValueId, ValueId)> combine);

@@ -314,15 +314,11 @@ void requireStorable(Context& context, const Tensor& source, const Tensor& targe
     }
 }
 
-void write(Context& context, const Tensor& target, const Tensor& source, ir::Reducer reducer) {
+void write(Context& context, const Tensor& target, const Tensor& source, std::optional<ir::Reducer> reducer) {
     requireStorable(context, source, target);
     context.builder.forEach(target.shape(), [&](const Values& indices) {
         const ValueId element = broadcastElementAt(context, source, indices);
-        if (reducer == ir::Reducer::Carried) {
-            context.builder.store(target.value, addressOf(context, target, indices), element);
-        } else {
-            context.builder.accumulate(reducer, target.value, addressOf(context, target, indices), element);
-        }
+        context.builder.write(reducer, target.value, addressOf(context, target, indices), element);
     });
 }
 

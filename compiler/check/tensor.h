@@ -52,8 +52,8 @@ Tensor map(Context& context, const std::vector<Tensor>& operands, bool weak, std
 
 /// Requires that `source` broadcasts to the shape of `target`.
 void requireStorable(Context& context, const Tensor& source, const Tensor& target);
-/// Stores `source`, broadcast, into the window `target`; or combines it with what is there, unless `reducer` is
-/// `Carried`. The two have one element type.
-void write(Context& context, const Tensor& target, const Tensor& source, ir::Reducer reducer = ir::Reducer::Carried);
+/// Stores `source`, broadcast, into the window `target`; or combines it with what is there, if there is a
+/// `reducer`. The two have one element type.
+void write(Context& context, const Tensor& target, const Tensor& source, std::optional<ir::Reducer> reducer = {});
 
 } // namespace arrayc::check

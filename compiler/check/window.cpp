@@ -79,15 +79,14 @@ ValueId sizeOf(ir::Builder& builder, const Values& shape) {
 /// A second view of a dense input. It stands beside the first, among the arguments.
 ValueId viewAsVector(ir::Function& function, ValueId input) {
     const ir::Op& view = *function.definitionOf(input);
-    ir::Builder builder(function, function.addRegion(), view.span);
-    const ValueId vector =
-        builder.produce({.code = Opcode::View,
-                         .operands = {sizeOf(builder, function.shapeOf(input)), view.operands.back()},
-                         .text = view.text},
-                        ir::Type::array(function.elementOf(input), 1));
-    std::vector<ir::OpId>& ops = function[ir::Function::body].ops;
-    ops.insert(std::ranges::find(ops, function[input].definition), function[builder.region].ops.begin(),
-               function[builder.region].ops.end());
+    ir::Builder builder(function, ir::Function::body, view.span);
+    const std::vector<ir::OpId>& ops = function[ir::Function::body].ops;
+    ValueId vector;
+    builder.insertAt(std::ranges::find(ops, function[input].definition) - ops.begin(), [&] {
+        const Values operands = {sizeOf(builder, function.shapeOf(input)), view.operands.back()};
+        vector = builder.produce({.code = Opcode::View, .operands = operands, .text = view.text},
+                                 ir::Type::array(function.elementOf(input), 1));
+    });
     return vector;
 }
 
@@ -258,13 +257,7 @@ Tensor flattened(Context& context, const Tensor& tensor) {
     context.limitExtent(builder.product(shape));
     const ValueId copy = builder.allocate(tensor.element(), {sizeOf(builder, shape)});
     builder.forEach(shape, [&](const Values& indices) {
-        ValueId position = builder.index(0);
-        for (size_t axis = 0; axis < shape.size(); ++axis) {
-            position = axis == 0
-                           ? indices[0]
-                           : builder.exactly(Opcode::Add, builder.exactly(Opcode::Multiply, position, shape[axis]),
-                                             indices[axis]);
-        }
+        const ValueId position = builder.position(shape, indices, true);
         builder.store(copy, {position}, elementAt(context, tensor, indices));
     });
     return whole(context, copy, tensor.kind.weak);

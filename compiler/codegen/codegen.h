@@ -16,8 +16,16 @@ struct Machine {
 /// Nothing if the name is neither `portable`, `native` nor an x86-64 CPU.
 std::optional<Machine> machineNamed(std::string_view name);
 
-/// An export, lowered for the first targets of the machine, or for all.
-using Versions = std::vector<ir::Function>;
+/// An export, lowered for one target.
+struct Version {
+    lower::Target target;
+    ir::Function function;
+    /// What its `Call` operations name.
+    std::vector<ir::Function> routines;
+};
+
+/// From the lowest target to the highest.
+using Versions = std::vector<Version>;
 
 enum class Format : uint8_t { Llvm, Assembly, Object };
 

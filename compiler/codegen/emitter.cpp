@@ -42,15 +42,19 @@ Value* callFail(llvm::IRBuilder<>& builder, ir::Status status, llvm::StringRef m
 }
 
 llvm::Function* addFunction(llvm::Module& module, llvm::ArrayRef<llvm::Type*> parameters, const llvm::Twine& name,
-                            int level, const std::string& tuning) {
+                            lower::Target target, const std::string& tuning) {
     auto* type = llvm::FunctionType::get(llvm::Type::getInt32Ty(module.getContext()), parameters, false);
     llvm::Function* function = llvm::Function::Create(type, llvm::GlobalValue::InternalLinkage, name, module);
-    function->addFnAttr("target-cpu", level == 1 ? "x86-64" : fmt::format("x86-64-v{}", level));
+    function->addFnAttr("target-cpu", target.level == 1 ? "x86-64" : fmt::format("x86-64-v{}", target.level));
     function->addFnAttr("tune-cpu", tuning);
     function->addFnAttr("prefer-vector-width", "512");
     function->addFnAttr("min-legal-vector-width", "512");
     function->addFnAttr("probe-stack", "inline-asm");
     function->addFnAttr(llvm::Attribute::NoUnwind);
+    if (target.effort == lower::Effort::Least) {
+        function->addFnAttr(llvm::Attribute::NoInline);
+        function->addFnAttr(llvm::Attribute::OptimizeNone);
+    }
     function->setUWTableKind(llvm::UWTableKind::Async);
     BasicBlock::Create(module.getContext(), "", function);
     return function;
@@ -66,7 +70,7 @@ public:
         builder.CreateStore(llvm::ConstantPointerNull::get(builder.getPtrTy()), frame);
     }
 
-    void emitVersion() {
+    void emitFunction() {
         for (const auto [parameter, argument] : llvm::zip(function[ir::Function::body].parameters, output->args())) {
             values[parameter] =
                 function.elementOf(parameter) == ir::Element::Bool ? builder.CreateIsNotNull(&argument) : &argument;
@@ -149,6 +153,8 @@ private:
             return emitSort(op, operands);
         case Opcode::Extern:
             return emitExtern(builder, function, op, operands);
+        case Opcode::Call:
+            return emitRoutineCall(op, operands);
         case Opcode::Address:
             return builder.CreatePtrToInt(operands[0], builder.getInt64Ty());
         case Opcode::Free:
@@ -223,6 +229,21 @@ private:
         pointer->addIncoming(original, before);
         pointer->addIncoming(copy, copied);
         return pointer;
+    }
+
+    // No vector register survives a call, so passing the lanes in memory costs little.
+    Value* emitRoutineCall(const Op& op, const Operands& operands) {
+        llvm::Type* type = typeOf(op.result());
+        Operands& slots = routineSlots[type];
+        while (slots.size() <= operands.size()) {
+            slots.push_back(emitStackSlot(builder, type));
+        }
+        for (const auto [operand, slot] : llvm::zip(operands, slots)) {
+            builder.CreateStore(operand, slot);
+        }
+        builder.CreateCall(output->getParent()->getFunction(op.text),
+                           llvm::ArrayRef(slots).take_front(operands.size() + 1));
+        return builder.CreateLoad(type, slots[operands.size()]);
     }
 
     Value* emitSort(const Op& op, const Operands& operands) {
@@ -329,7 +350,7 @@ private:
         llvm::StructType* layout = llvm::StructType::get(builder.getContext(), fields);
         llvm::Function* task =
             addFunction(*output->getParent(), {builder.getPtrTy(), builder.getInt64Ty(), builder.getInt64Ty()},
-                        output->getName() + ".task", target.level, tuning);
+                        output->getName() + ".task", target, tuning);
         Emitter inner(function, task, target, tuning);
         Value* context = emitStackSlot(builder, layout);
         for (unsigned field = 0; field < captured.size(); ++field) {
@@ -356,27 +377,41 @@ private:
     llvm::PHINode* status;
     bool allocates = false;
     std::unordered_map<ValueId, Value*> values;
+    std::unordered_map<llvm::Type*, Operands> routineSlots;
 };
+
+llvm::SmallVector<llvm::Type*> parametersOf(llvm::LLVMContext& context, const ir::Function& function) {
+    llvm::SmallVector<llvm::Type*> parameters;
+    for (const ValueId parameter : function[ir::Function::body].parameters) {
+        parameters.push_back(storedTypeFor(context, function.typeOf(parameter)));
+    }
+    return parameters;
+}
+
+llvm::Function* define(llvm::Module& module, const ir::Function& function, const std::string& name,
+                       lower::Target target, const std::string& tuning) {
+    llvm::Function* code = addFunction(module, parametersOf(module.getContext(), function), name, target, tuning);
+    Emitter(function, code, target, tuning).emitFunction();
+    return code;
+}
 
 } // namespace
 
 void emitExport(llvm::Module& module, const Versions& versions, const Machine& machine) {
-    const ir::Function& first = versions.front();
+    const ir::Function& first = versions.front().function;
     const std::string& name = first.signature.name;
-    llvm::SmallVector<llvm::Type*> parameters;
-    for (const ValueId parameter : first[ir::Function::body].parameters) {
-        parameters.push_back(storedTypeFor(module.getContext(), first.typeOf(parameter)));
-    }
-    llvm::Function* entry = addFunction(module, parameters, name, 1, machine.tuning);
+    llvm::Function* entry = addFunction(module, parametersOf(module.getContext(), first), name, {}, machine.tuning);
     entry->setLinkage(llvm::GlobalValue::ExternalLinkage);
     llvm::IRBuilder<> builder(&entry->getEntryBlock());
     const Operands arguments(llvm::make_pointer_range(entry->args()));
-    const llvm::ArrayRef targets = llvm::ArrayRef(machine.targets).take_front(versions.size());
+
     Value* level = callRuntime(builder, "cpu_level", builder.getInt32Ty(), {});
-    for (const auto [version, target] : llvm::zip(llvm::reverse(versions), llvm::reverse(targets))) {
+    for (const auto& [target, function, routines] : llvm::reverse(versions)) {
+        for (const ir::Function& routine : routines) {
+            define(module, routine, routine.signature.name, target, machine.tuning);
+        }
         llvm::Function* code =
-            addFunction(module, parameters, fmt::format("{}.v{}", name, target.level), target.level, machine.tuning);
-        Emitter(version, code, target, machine.tuning).emitVersion();
+            define(module, function, fmt::format("{}.v{}", name, target.level), target, machine.tuning);
         BasicBlock* suits = BasicBlock::Create(module.getContext(), "", entry);
         BasicBlock* tooOld = BasicBlock::Create(module.getContext(), "", entry);
         builder.CreateCondBr(builder.CreateICmpSGE(level, builder.getInt32(target.level)), suits, tooOld);

@@ -8,10 +8,12 @@
 #include "driver/stages.h"
 #include "ir/printer.h"
 #include "ir/walk.h"
+#include "lower/lower.h"
 #include "passes/passes.h"
 #include "syntax/dump.h"
 
 #include <fmt/format.h>
+#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/StringRef.h>
 
 namespace arrayc {
@@ -25,17 +27,26 @@ std::string printExports(const ir::Module& module) {
     return text;
 }
 
-/// LLVM takes about 3 s for each version of an export with this many operations.
-constexpr int largestFullyVersioned = 15'000;
-/// A call becomes about this many.
-constexpr int operationsPerCall = 40;
+/// A function with more operations is huge: some 250 loop nests.
+constexpr size_t largestOrdinaryExport = 10'000;
 
-/// How many of the machine's targets, from the lowest on, get a version of the export.
-size_t versionCount(const ir::Function& function, const codegen::Machine& machine) {
-    int size = 0;
-    walk(function, ir::Function::body,
-         [&](ir::OpId op) { size += function[op].code == ir::Opcode::Call ? operationsPerCall : 1; });
-    return size > largestFullyVersioned ? std::min<size_t>(machine.targets.size(), 2) : machine.targets.size();
+codegen::Versions lowerVersions(const Options& options, const ir::Function& function, const ir::Module& module,
+                                const codegen::Machine& machine) {
+    const bool isHuge = function.opCount() > largestOrdinaryExport;
+    codegen::Versions versions;
+    for (lower::Target target : llvm::ArrayRef(machine.targets).take_front(isHuge ? 2 : SIZE_MAX)) {
+        if (isHuge) {
+            // Few CPUs still need the lowest version of a portable build.
+            target.effort = versions.empty() && machine.targets.size() > 1 ? lower::Effort::Least : lower::Effort::Less;
+        }
+        codegen::Version& version = versions.emplace_back(target, function);
+        Stages(options, version.function).lower(module, target);
+        version.routines = lower::outlineMath(version.function, target);
+        for (ir::Function& routine : version.routines) {
+            Stages(options, routine).lower(module, target);
+        }
+    }
+    return versions;
 }
 
 /// An `extern` with the C name of an export would call that export.
@@ -104,16 +115,14 @@ std::string translate(const Options& options, ir::Module& module) {
     }
     const codegen::Machine machine = codegen::machineNamed(options.cpu).value_or(codegen::Machine{});
     std::vector<codegen::Versions> exports;
+    exports.reserve(module.exports.size());
     for (const ir::Function& function : module.exports) {
-        codegen::Versions& versions = exports.emplace_back(versionCount(function, machine), function);
-        for (size_t position = 0; position < versions.size(); ++position) {
-            Stages(options, versions[position]).lower(module, machine.targets[position]);
-        }
+        exports.push_back(lowerVersions(options, function, module, machine));
     }
     if (options.emit == Stage::Counts) {
         std::string text;
         for (size_t position = 0; position < exports.size(); ++position) {
-            text += describeCounts(optimized[position], exports[position].back());
+            text += describeCounts(optimized[position], exports[position].back().function);
         }
         return text;
     }

@@ -94,6 +94,29 @@ ValueId Builder::product(std::span<const ValueId> extents) {
     return total;
 }
 
+ValueId Builder::position(const Values& shape, const Values& indices, bool exact) {
+    const auto step = [&](Opcode code, ValueId left, ValueId right) {
+        return exact ? exactly(code, left, right) : apply(code, {left, right});
+    };
+    ValueId number = indices.empty() ? index(0) : indices[0];
+    for (size_t axis = 1; axis < indices.size(); ++axis) {
+        number = step(Opcode::Add, step(Opcode::Multiply, number, shape[axis]), indices[axis]);
+    }
+    return number;
+}
+
+ValueId Builder::offset(ValueId array, const Values& indices) {
+    const Values strides = function.stridesOf(array);
+    if (strides.empty()) {
+        return position(function.shapeOf(array), indices);
+    }
+    ValueId total = index(0);
+    for (size_t axis = 0; axis < strides.size(); ++axis) {
+        total = add(total, multiply(indices[axis], strides[axis]));
+    }
+    return total;
+}
+
 ValueId Builder::complex(ValueId real, ValueId imaginary) {
     return produce({.code = Opcode::Complex, .operands = {real, imaginary}},
                    Type::scalar(complexOf(function.elementOf(real))));
@@ -163,6 +186,14 @@ void Builder::accumulate(Reducer reducer, ValueId array, const Values& indices, 
     append({.code = Opcode::Accumulate, .operands = accessOperands(array, indices, value), .reducers = {reducer}});
 }
 
+void Builder::write(std::optional<Reducer> reducer, ValueId array, const Values& indices, ValueId value) {
+    if (reducer) {
+        accumulate(*reducer, array, indices, value);
+    } else {
+        store(array, indices, value);
+    }
+}
+
 void Builder::check(ValueId condition, Status status, std::string message, const Values& numbers) {
     if (condition == truth(true)) {
         return;
@@ -181,6 +212,14 @@ void Builder::within(RegionId other, llvm::function_ref<void()> fill) {
 void Builder::splice(RegionId source) {
     std::vector<OpId>& ops = function[region].ops;
     ops.insert(ops.end(), function[source].ops.begin(), function[source].ops.end());
+}
+
+void Builder::insertAt(size_t position, llvm::function_ref<void()> fill) {
+    const RegionId scratch = function.addRegion();
+    within(scratch, fill);
+    std::vector<OpId>& ops = function[region].ops;
+    ops.insert(ops.begin() + static_cast<ptrdiff_t>(position), function[scratch].ops.begin(),
+               function[scratch].ops.end());
 }
 
 OpId Builder::openBranch(ValueId condition) {

@@ -55,6 +55,8 @@ public:
     ValueId groups(ValueId count, ValueId size);
     /// The product of extents, which saturates.
     ValueId product(std::span<const ValueId> extents);
+    /// Which element the indices choose, in row-major order. It is `exact` if an array of that shape exists.
+    ValueId position(const Values& shape, const Values& indices, bool exact = false);
     ValueId complex(ValueId real, ValueId imaginary);
     /// The real and imaginary parts of a number of any type.
     std::array<ValueId, 2> parts(ValueId number);
@@ -66,15 +68,21 @@ public:
     ValueId combine(Reducer reducer, ValueId total, ValueId value);
 
     ValueId allocate(Element element, Values shape, std::string name = {});
+    /// How many elements from the array's pointer this one lies.
+    ValueId offset(ValueId array, const Values& indices);
     ValueId load(ValueId array, const Values& indices = {});
     void store(ValueId array, const Values& indices, ValueId value);
     void accumulate(Reducer reducer, ValueId array, const Values& indices, ValueId value);
+    /// Accumulates if there is a reducer, and else stores.
+    void write(std::optional<Reducer> reducer, ValueId array, const Values& indices, ValueId value);
     void check(ValueId condition, Status status, std::string message, const Values& numbers = {});
 
     /// Runs `fill` with this builder appending to another region.
     void within(RegionId other, llvm::function_ref<void()> fill);
     /// Appends the operations of a region that no operation holds.
     void splice(RegionId source);
+    /// Runs `fill` with this builder inserting before the operation at `position` of its region.
+    void insertAt(size_t position, llvm::function_ref<void()> fill);
     Values branch(ValueId condition, llvm::function_ref<Values()> then, llvm::function_ref<Values()> otherwise);
     void when(ValueId condition, llvm::function_ref<void()> then);
     /// `body` takes the index and the carried values, and gives what the region yields.

@@ -99,9 +99,10 @@ Opcode opcodeOf(Reducer reducer) {
     return reducerOpcodes.at(static_cast<size_t>(reducer) - 1);
 }
 
-Reducer reducerOf(Opcode code) {
+std::optional<Reducer> reducerOf(Opcode code) {
     const auto* found = std::ranges::find(reducerOpcodes, code);
-    return found == reducerOpcodes.end() ? Reducer::Carried : static_cast<Reducer>(found - reducerOpcodes.begin() + 1);
+    return found == reducerOpcodes.end() ? std::nullopt
+                                         : std::optional(static_cast<Reducer>(found - reducerOpcodes.begin() + 1));
 }
 
 std::string_view nameOf(Reducer reducer) {

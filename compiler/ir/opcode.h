@@ -3,6 +3,7 @@
 #include "ir/type.h"
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 namespace arrayc::ir {
@@ -191,8 +192,8 @@ enum class Reducer : uint8_t { Carried, Add, Multiply, Min, Max, And, Or, Xor, A
 std::string_view nameOf(Reducer reducer);
 /// The operation of a reducer from `Add` to `Xor`.
 Opcode opcodeOf(Reducer reducer);
-/// `Carried` if the operation is none of those.
-Reducer reducerOf(Opcode code);
+/// Nothing if the operation is none of those.
+std::optional<Reducer> reducerOf(Opcode code);
 
 /// Whether every grouping gives the same result.
 constexpr bool isExact(Reducer reducer, Element element) {

@@ -12,18 +12,7 @@ void flatten(Function& function) {
             return std::nullopt;
         }
         const ValueId array = op.operands[0];
-        const Values shape = function.shapeOf(array);
-        ValueId offset = builder.index(0);
-        const Values strides = function.stridesOf(array);
-        for (size_t axis = 0; axis < shape.size(); ++axis) {
-            const ValueId index = op.operands[axis + 1];
-            if (!strides.empty()) {
-                offset = builder.add(offset, builder.multiply(index, strides[axis]));
-            } else {
-                offset = axis == 0 ? index : builder.add(builder.multiply(offset, shape[axis]), index);
-            }
-        }
-        Values operands = {array, offset, builder.index(0), builder.truth(true)};
+        Values operands = {array, builder.offset(array, function.indicesOf(op)), builder.index(0), builder.truth(true)};
         const auto read = [&] {
             return builder.produce({.code = Opcode::Read, .operands = operands},
                                    Type::scalar(function.elementOf(array)));

@@ -43,7 +43,8 @@ Lanes chooseLanes(const Function& function, OpId id, const Variation& variation,
     lanes.narrow = target.vectorBytes() / widest;
     const bool hasChains = size >= leastBodyOfFour || !loop.results.empty() ||
                            contains(function, id, [&](const Op& op) { return isLoop(op.code) && &op != &loop; });
-    const int registers = hasChains && widest > 1 && size <= largestBodyOfFour ? 4 : size <= largestBodyOfTwo ? 2 : 1;
+    const int worthwhile = hasChains && widest > 1 && size <= largestBodyOfFour ? 4 : size <= largestBodyOfTwo ? 2 : 1;
+    const int registers = target.effort == Effort::Full ? worthwhile : 1;
     const uint64_t fitting = std::bit_floor<uint64_t>(function.integerOf(loop.operands[0]).value_or(INT64_MAX));
     lanes.wide = static_cast<int>(std::clamp<uint64_t>(fitting, lanes.narrow, uint64_t{1} * lanes.narrow * registers));
     return lanes;

@@ -7,7 +7,7 @@
 
 namespace arrayc::lower {
 
-/// Replaces each `Call` with the body of its function, and `HasFma` with the answer.
+/// Replaces `HasFma` with the answer, and each `Call` with the body of its function unless there are hundreds.
 void inlineMath(ir::Function& function, const ir::Module& module, Target target);
 
 /// Replaces `Load`, `Store` and `Accumulate` with `Read` and `Write`.
@@ -21,5 +21,9 @@ void vectorize(ir::Function& function, Target target);
 
 /// Puts small arrays on the stack, moves other allocations out of loops, and frees each after its last use.
 void planMemory(ir::Function& function);
+
+/// Gives a routine, still to be lowered, for each function and width that is called, and lets the calls name those.
+/// A routine takes a pointer to the lanes of each operand, and then one for the result.
+std::vector<ir::Function> outlineMath(ir::Function& function, Target target);
 
 } // namespace arrayc::lower

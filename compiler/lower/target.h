@@ -1,10 +1,16 @@
 #pragma once
 
+#include <cstdint>
+
 namespace arrayc::lower {
+
+enum class Effort : uint8_t { Full, Less, Least };
 
 /// A level of the x86-64 instruction set: 1 has SSE2, 2 SSE4.2, 3 AVX2 and FMA, and 4 AVX-512.
 struct Target {
     int level = 1;
+    /// What compile time may cost in speed. `Less` makes vector loops smaller; `Least` also skips LLVM's optimisations.
+    Effort effort = Effort::Full;
 
     [[nodiscard]] int vectorBytes() const { return level >= 4 ? 64 : level == 3 ? 32 : 16; }
     [[nodiscard]] bool hasFma() const { return level >= 3; }

@@ -251,7 +251,7 @@ void vectorize(Function& function, Target target) {
         return streamed;
     };
     // Whatever is large enough to stream runs in parallel, and each task ends with a fence.
-    const ValueSet streamable = writeOnlyResults(function);
+    const ValueSet streamable = target.effort == Effort::Full ? writeOnlyResults(function) : ValueSet{};
     walk(function, Function::body, [&](OpId id) {
         const Op& op = function[id];
         if (op.code == Opcode::Parallel && vectorizeRegion(op.body(), streamable)) {

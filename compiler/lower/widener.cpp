@@ -94,7 +94,7 @@ void Widener::add(OpId id) {
     } else if (variation[op.result()] == Kind::Linear) {
         addLinear(op);
     } else {
-        Op wide = {.code = op.code, .exact = op.exact};
+        Op wide = {.code = op.code, .exact = op.exact, .text = op.text};
         for (const ValueId operand : op.operands) {
             wide.operands.push_back(vectorOf(operand));
         }

@@ -17,11 +17,7 @@ bool fixSize(Function& function, std::string_view name, int64_t value) {
         return false;
     }
     const ValueId given = function[Function::body].parameters[slot - slots.begin()];
-    Builder builder(function, function.addRegion(), function.signature.span);
-    builder.check(
-        builder.equal(given, builder.index(value)), Status::Argument,
-        fmt::format("{}: the size '{}' is %d, but it was fixed at {} by -D", function.signature.name, name, value),
-        {given});
+    Builder builder(function, Function::body, function.signature.span);
     Mapping fixed;
     fixed.set(given, builder.index(value));
     walk(function, Function::body, [&](OpId id) {
@@ -30,8 +26,10 @@ bool fixSize(Function& function, std::string_view name, int64_t value) {
         }
     });
     substitute(function, Function::body, fixed);
-    std::vector<OpId>& ops = function[Function::body].ops;
-    ops.insert(ops.begin(), function[builder.region].ops.begin(), function[builder.region].ops.end());
+    const std::string message =
+        fmt::format("{}: the size '{}' is %d, but it was fixed at {} by -D", function.signature.name, name, value);
+    builder.insertAt(
+        0, [&] { builder.check(builder.equal(given, builder.index(value)), Status::Argument, message, {given}); });
     return true;
 }
 

@@ -131,8 +131,8 @@ private:
                 return true;
             }
             // Updates that may collide are safe only as long as the loop does nothing else to their array.
-            const bool oneReduction =
-                earlier.onlyAccumulates(array) && earlier.onlyAccumulates(array) == later.onlyAccumulates(array);
+            const std::optional<Reducer> reducer = earlier.onlyAccumulates(array);
+            const bool oneReduction = reducer && reducer == later.onlyAccumulates(array);
             return !earlier.conflict(array, later, array) &&
                    (oneReduction || (earlier.owns(array) && later.owns(array)));
         });

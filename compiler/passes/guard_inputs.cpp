@@ -109,8 +109,8 @@ void guardInputs(Function& function) {
     const RegionId rest = function.addRegion();
     function[rest].ops.assign(ops.begin() + static_cast<ptrdiff_t>(entryEnd), ops.end());
     substitute(function, rest, guarded);
-    ops.insert(ops.begin() + static_cast<ptrdiff_t>(entryEnd), function[builder.region].ops.begin(),
-               function[builder.region].ops.end());
+    const RegionId guards = std::exchange(builder.region, Function::body);
+    builder.insertAt(entryEnd, [&] { builder.splice(guards); });
 }
 
 } // namespace arrayc::passes

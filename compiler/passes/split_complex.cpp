@@ -151,7 +151,7 @@ private:
             return;
         }
         Parts value = partsOf(op.operands.back());
-        const Reducer reducer = op.code == Opcode::Store ? Reducer::Carried : op.reducers[0];
+        const std::optional<Reducer> reducer = op.code == Opcode::Store ? std::nullopt : std::optional(op.reducers[0]);
         if (reducer == Reducer::Multiply) {
             // The parts of a product depend on each other, so updates of one element must take turns.
             value = multiply(load(), value, false);
@@ -160,11 +160,7 @@ private:
             }
         }
         for (const size_t part : {0U, 1U}) {
-            if (reducer == Reducer::Add) {
-                builder.accumulate(reducer, arrays[part], indices[part], value[part]);
-            } else {
-                builder.store(arrays[part], indices[part], value[part]);
-            }
+            builder.write(reducer == Reducer::Add ? reducer : std::nullopt, arrays[part], indices[part], value[part]);
         }
     }
 

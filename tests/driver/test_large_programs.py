@@ -22,6 +22,15 @@ def test_a_thousand_statements() -> None:
     assert (chain("(a: u32[n], b: u32[n]) -> u32[n]", "a * 3 + b", 1000).call("f", start, start) == want).all()
 
 
+def test_math_calls_that_are_too_many_to_inline() -> None:
+    want = start = np.linspace(0.1, 3, 100_003, dtype=np.float32)
+    for _ in range(70):
+        want = np.hypot(np.sin(want), start) / 4 + np.tanh(start[0])
+    library = chain("(a: f32[n], b: f32[n]) -> f32[n]", "hypot(sin(a), b) / 4 + tanh(b[0] + 0 * a[0])", 70)
+    assert b"sin_f32.x" in Path("chain.so").read_bytes()
+    np.testing.assert_allclose(library.call("f", start, start), want, rtol=1e-6)
+
+
 def test_forty_stencil_stages() -> None:
     want = start = np.arange(90 * 100).reshape(90, 100) ** 2
     for _ in range(40):

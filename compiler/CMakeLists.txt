@@ -11,7 +11,7 @@ endif()
 
 # One library for each folder, in the order of the pipeline. Each may use those before it.
 set(previous arrayc_common)
-foreach(folder support syntax ir analysis prelude check passes schedule lower codegen bindings interp driver)
+foreach(folder support syntax ir analysis prelude check passes schedule lower explain codegen bindings interp run driver)
     file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
     list(FILTER sources EXCLUDE REGEX "/driver/main\\.cpp$")
     add_library(arrayc_${folder} STATIC ${sources})

@@ -46,4 +46,9 @@ void arrayc_rt_print_text(const char* text);
 /// `kind` may also be 'c'. A scalar has rank 0. `data` is row-major.
 void arrayc_rt_print_values(int kind, int bytes, int rank, const int64_t* shape, const void* data);
 void arrayc_rt_print_end();
+
+/// For `--trace`: a line with the thread's number, the text and the value, for each lane whose guard is not 0. With
+/// `ends`, the value is the start of a range.
+void arrayc_rt_trace(const char* text, int kind, int bytes, int lanes, const uint8_t* guards, const char* values,
+                     const char* ends);
 }

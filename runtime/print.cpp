@@ -1,15 +1,17 @@
-// The `print` statement. Arrays are laid out as NumPy does it, and floats have the fewest digits that read back.
+// The `print` statement, and `--trace`. Arrays are laid out as NumPy does it, and floats have the fewest digits that read back.
 
 #include "runtime/abi.h"
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cinttypes>
 #include <clocale>
 #include <cmath>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <utility>
 
 namespace arrayc::runtime {
 namespace {
@@ -51,6 +53,10 @@ private:
 };
 
 constinit thread_local Line line;
+
+/// Threads are numbered from 1 in the order in which they first trace.
+constinit std::atomic<int> tracingThreads = 0;
+constinit thread_local int threadNumber = 0;
 
 template <typename Value>
 Value read(const char* address) {
@@ -191,4 +197,24 @@ void arrayc_rt_print_values(int kind, int bytes, int rank, const int64_t* shape,
 
 void arrayc_rt_print_end() {
     line.end();
+}
+
+void arrayc_rt_trace(const char* text, int kind, int bytes, int lanes, const uint8_t* guards, const char* values,
+                     const char* ends) {
+    threadNumber = threadNumber == 0 ? ++tracingThreads : threadNumber;
+    // A `print` may have begun a line, and be computing its next item.
+    const Line begun = std::exchange(line, {});
+    for (ptrdiff_t lane = 0; lane < lanes; ++lane) {
+        if (guards[lane] == 0) {
+            continue;
+        }
+        fprintf(line.startItem(), "[thread %d] %s", threadNumber, text);
+        arrayc_rt_print_values(kind, bytes, 0, nullptr, values + lane * bytes);
+        if (ends != nullptr) {
+            arrayc_rt_print_text("..");
+            arrayc_rt_print_values(kind, bytes, 0, nullptr, ends + lane * bytes);
+        }
+        line.end();
+    }
+    line = begun;
 }

@@ -74,7 +74,6 @@ const Polynomial& Symbolic::of(ValueId value) {
     return known.emplace(value, std::move(result)).first->second;
 }
 
-/// Whether nothing but sizes and loop indices goes into it. Data does not count, however narrow its type.
 bool Symbolic::isMadeOfSizes(const Polynomial& polynomial) {
     const auto isSize = [&](AtomId id) {
         const Atom& atom = atoms.at(id);

@@ -39,6 +39,9 @@ public:
     [[nodiscard]] Interval rangeOf(const Polynomial& polynomial) const;
     /// What an extent is unless it is empty: `n - 2` for `max(n - 2, 0)`.
     [[nodiscard]] Polynomial unlessEmpty(const Polynomial& extent) const;
+    /// Whether nothing but sizes and loop indices goes into it. Data does not count, however narrow its type.
+    bool isMadeOfSizes(const Polynomial& polynomial);
+
     /// A name for one iteration of one loop.
     uint32_t newIteration() { return ++iterations; }
     /// The same in that iteration: with fresh atoms, which sort after all earlier ones, for what varies.
@@ -47,7 +50,7 @@ public:
 private:
     void number(ir::RegionId region);
     std::optional<Polynomial> describe(const ir::Op& op);
-    bool isMadeOfSizes(const Polynomial& polynomial);
+
     bool isModest(const ir::Op& op, const Polynomial& result);
     Polynomial unknown(ir::ValueId value);
     [[nodiscard]] std::optional<Polynomial> withoutBeatenChoice(Atom::Kind kind, const Polynomial& own,

@@ -146,7 +146,7 @@ std::vector<std::string> shapeTable(std::span<const ir::Slot> slots, std::span<c
     std::vector<std::string> rows;
     for (size_t index = 0; index < slots.size(); ++index) {
         const ir::Slot& slot = slots[index];
-        if (slot.role == Role::Size || slot.role == Role::Scalar) {
+        if (slot.isByValue()) {
             continue;
         }
         const std::string_view direction = isReadOnly(slot) ? "in" : slot.role == Role::Inout ? "inout" : "out";
@@ -181,8 +181,9 @@ std::string documentation(const ir::Signature& signature, std::span<const std::s
 }
 
 std::string parameter(const ir::Slot& slot, std::string_view name) {
-    const bool byValue = slot.role == Role::Size || slot.role == Role::Scalar;
-    return fmt::format("{}{} {}{}", isReadOnly(slot) ? "const " : "", cTypeOf(slot.element), byValue ? "" : "*", name);
+
+    return fmt::format("{}{} {}{}", isReadOnly(slot) ? "const " : "", cTypeOf(slot.element),
+                       slot.isByValue() ? "" : "*", name);
 }
 
 std::string prototype(const ir::Signature& signature, std::span<const std::string> names) {

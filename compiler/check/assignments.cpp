@@ -59,6 +59,7 @@ Value Evaluator::makeVariable(const Value& value, const std::string& name) {
 }
 
 void Evaluator::runDeclare(const ast::Declare& node) {
+    const size_t start = context.function[context.builder.region].ops.size();
     std::vector<Value> values = unpack(evaluate(node.value), node.targets.size());
     const At at(context, file()[node.value].span);
     for (size_t position = 0; position < values.size(); ++position) {
@@ -67,6 +68,7 @@ void Evaluator::runDeclare(const ast::Declare& node) {
         if (value.as<Nothing>() != nullptr) {
             context.fail("this call returns nothing");
         }
+        value = nameDeclared(value, name.text, start);
         if (declared) {
             const TypeValue type = resolveType(*declared);
             const std::string role = fmt::format("'{}'", name.text);
@@ -80,6 +82,7 @@ void Evaluator::runDeclare(const ast::Declare& node) {
     }
     for (size_t position = 0; position < values.size(); ++position) {
         const ast::Identifier& name = node.targets[position].name;
+        trace(name.span, "=", values[position]);
         if (node.isVariable) {
             bind(name, makeVariable(values[position], name.text), "");
         } else {
@@ -162,7 +165,9 @@ void Evaluator::runAssign(const ast::Assign& node) {
         if (context.sources.text(file()[target].span) != "_") {
             const Value place = locateTarget(target);
             const At at(context, file()[target].span);
+            context.stages.nameValue(values[position], wishFor(*rootName(target), false));
             assign(place, values[position], *rootName(target));
+            traceAssignment(target, place, "=", values[position]);
         }
     }
 }
@@ -202,12 +207,16 @@ void Evaluator::runUpdate(const ast::Assign& node, BinaryOperator op) {
                                                                : applyBinary(context, op, before, operand);
     const std::optional<Reducer> reducer = reducerOf(op);
     if (!reducer || disturbed || result.kind != place.kind || !place.variable) {
+        context.stages.nameValue(result, wishFor(*rootName(target), false));
         assign(place, result, *rootName(target));
+        traceAssignment(target, place, "=", result);
         return;
     }
-    operand = termOf(context, op, operand, place.kind);
+    const Tensor term = termOf(context, op, operand, place.kind);
+    context.stages.nameValue(term, wishFor(*rootName(target), false));
     const At onStore(context, file()[target].span);
-    write(context, place, operand, *reducer);
+    write(context, place, term, *reducer);
+    traceAssignment(target, place, fmt::format("{}=", spelling(op)), operand);
 }
 
 void Evaluator::updateSelection(const ast::Assign& node, BinaryOperator op, const Selection& place) {
@@ -270,6 +279,7 @@ bool Evaluator::runExtremeUpdate(const ast::Assign& node) {
     if (place == nullptr || !place->variable || result.as<Tensor>()->kind != place->kind || lastWins ||
         !writtenSince(start).empty()) {
         assign(located, result, *rootName(target));
+        traceAssignment(target, located, "=", result);
         return true;
     }
     const Reducer reducer = callee == "min" ? Reducer::Min : Reducer::Max;
@@ -278,6 +288,7 @@ bool Evaluator::runExtremeUpdate(const ast::Assign& node) {
             write(context, *selection, cast(context, other, place->kind), reducer);
         } else {
             write(context, *place, cast(context, other, place->kind), reducer);
+            traceAssignment(target, located, callee + "=", other);
         }
     }
     return true;

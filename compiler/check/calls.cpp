@@ -1,5 +1,6 @@
 // Calls. Each is specialised, by running the callee's body with the arguments bound.
 
+#include "check/compiled.h"
 #include "check/evaluator.h"
 
 #include <llvm/ADT/ScopeExit.h>
@@ -64,6 +65,7 @@ Value Evaluator::callBuiltin(const Value& callee, const Arguments& arguments) {
         arguments.expect(context, 1, 1);
         return cast(context, arguments.tensor(context, 0), {type->element});
     }
+    context.stages.noteBuiltin(context.builder.span, arguments.callee);
     return builtins().at(arguments.callee)(context, arguments);
 }
 
@@ -173,6 +175,9 @@ void Evaluator::checkGrowth(const Call& call) {
 
 Value Evaluator::callFunction(const Callee& callee, const std::vector<Arguments::Item>& arguments) {
     const ast::Function& function = *callee.function;
+    if (!callee.unit->compiled.empty()) {
+        return callCompiled(context, callee.unit->compiled[&function - callee.unit->file->functions.data()], arguments);
+    }
     Call call = {&function};
     if (callee.captures) {
         call.functions.push_back(callee.captures.get());

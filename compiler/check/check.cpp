@@ -1,8 +1,10 @@
 #include "check/check.h"
 
 #include "check/evaluator.h"
+#include "check/schedules.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace arrayc::check {
 
@@ -30,14 +32,17 @@ private:
     void checkFiles() {
         declareUnits();
         for (size_t position = 0; position < program.files.size(); ++position) {
-            const auto& [file, imports, isInput] = program.files[position];
-            for (const ast::Schedule& schedule : file.schedules) {
-                diagnostics.error(schedule.function.span, "this version of arrayc does not support schedules");
+            const Program::File& file = program.files[position];
+            checkScheduleNames(file.tree);
+            for (const ast::Function& function : file.tree.functions) {
+                if (file.isInput && function.linkage == ast::Linkage::Export) {
+                    addExport({&units[position], &function});
+                }
             }
-            for (const ast::Function& function : file.functions) {
-                if (isInput && function.linkage == ast::Linkage::Export) {
-                    std::ranges::move(translateInstances({&units[position], &function}),
-                                      std::back_inserter(module.exports));
+            for (const ir::Function& function : file.compiled) {
+                checkCalls(function);
+                if (file.isInput && function[ir::Function::body].yields.empty()) {
+                    module.exports.emplace_back(function).traces = program.traces;
                 }
             }
         }
@@ -50,7 +55,9 @@ private:
     /// The first units are those of the files, in order.
     void declareUnits() {
         for (size_t position = 0; position < names.size(); ++position) {
-            declareNames(units.emplace_back(Unit{&program.files[position].tree, &names[position]}), diagnostics);
+            declareNames(units.emplace_back(Unit{&program.files[position].tree, &names[position], false,
+                                                 program.files[position].compiled}),
+                         diagnostics);
         }
         for (const ast::File& override : program.overrides) {
             const ast::Constant& constant = override.constants.front();
@@ -70,11 +77,14 @@ private:
         }
     }
 
-    ir::Function translate(const ast::Function& declaration, llvm::function_ref<void(Evaluator&)> define) {
+    ir::Function translate(const ast::Function& declaration, llvm::function_ref<void(Evaluator&)> define,
+                           std::set<std::string> scheduled = {}) {
         ir::Function function;
         function.signature = {declaration.name.text, declaration.name.span, declaration.comment};
         function.floatMode = program.floatMode;
+        function.traces = program.traces && declaration.linkage == ast::Linkage::Export;
         Context context(function, prelude, sources, diagnostics);
+        context.stages.scheduled = std::move(scheduled);
         Evaluator evaluator(context, visited);
         try {
             define(evaluator);
@@ -102,13 +112,78 @@ private:
         return instances;
     }
 
-    std::vector<ir::Function> translateInstances(const Callee& callee) {
-        std::vector<ir::Function> functions;
-        for (const std::vector<Element>& choices : instancesOf(*callee.function)) {
-            functions.push_back(
-                translate(*callee.function, [&](Evaluator& evaluator) { evaluator.defineExport(callee, choices); }));
+    /// A schedule may name a generic export, or one of its C functions.
+    static bool schedules(const ast::Schedule& block, const ast::Function& function, std::span<const Element> choices) {
+        std::string instance = function.name.text;
+        for (const Element choice : choices) {
+            instance += fmt::format("_{}", ir::nameOf(choice));
         }
-        return functions;
+        return function.linkage == ast::Linkage::Export &&
+               (block.function.text == function.name.text || block.function.text == instance);
+    }
+
+    void checkScheduleNames(const ast::File& file) {
+        for (const ast::Schedule& block : file.schedules) {
+            std::vector<std::string_view> exports;
+            bool isKnown = false;
+            for (const ast::Function& function : file.functions) {
+                if (function.linkage == ast::Linkage::Export) {
+                    exports.push_back(function.name.text);
+                    isKnown =
+                        isKnown || std::ranges::any_of(instancesOf(function), [&](const std::vector<Element>& choices) {
+                            return schedules(block, function, choices);
+                        });
+                }
+            }
+            if (!isKnown) {
+                diagnostics
+                    .error(block.function.span,
+                           fmt::format("this file has no export '{}' to schedule", block.function.text))
+                    .note(exports.empty() ? "it exports nothing"
+                                          : fmt::format("it exports {}", fmt::join(exports, ", ")));
+            }
+        }
+    }
+
+    void addExport(const Callee& callee) {
+        const ast::File& file = *callee.unit->file;
+        for (const std::vector<Element>& choices : instancesOf(*callee.function)) {
+            const ast::Schedule* last = nullptr;
+            for (const ast::Schedule& block : file.schedules) {
+                last = schedules(block, *callee.function, choices) ? &block : last;
+            }
+            const auto define = [&](Evaluator& evaluator) { evaluator.defineExport(callee, choices); };
+            module.exports.push_back(translate(*callee.function, define,
+                                               last != nullptr ? stagesNamedIn(file, *last) : std::set<std::string>{}));
+            const auto onSizes = [&](ast::ExprId expression, bool isCondition) {
+                return translate({.name = callee.function->name}, [&](Evaluator& evaluator) {
+                    evaluator.defineOnSizes(*callee.unit, module.exports.back().signature, expression, isCondition);
+                });
+            };
+            if (last != nullptr) {
+                module.schedules[module.exports.size() - 1] = checkSchedule(file, *last, sources, onSizes, diagnostics);
+            }
+        }
+    }
+
+    /// In IR text, a `Call` may name anything.
+    void checkCalls(const ir::Function& function) {
+        walk(function, ir::Function::body, [&](ir::OpId id) {
+            const ir::Op& op = function[id];
+            if (op.code != ir::Opcode::Call) {
+                return;
+            }
+            const auto [unit, callee] = prelude.find(op.text);
+            const auto hasType = [&](const ast::Type& type) {
+                return type.dimensions.empty() && sources.text(type.span) == ir::nameOf(function.typeOf(op.result()));
+            };
+            if (callee == nullptr || callee->parameters.size() != op.operands.size() || callee->results.size() != 1 ||
+                !hasType(callee->results[0].type) ||
+                !std::ranges::all_of(callee->parameters,
+                                     [&](const ast::Parameter& each) { return each.type && hasType(*each.type); })) {
+                diagnostics.error(op.span, fmt::format("there is no math function '{}' for these operands", op.text));
+            }
+        });
     }
 
     /// A function with an untyped parameter can only be checked where it is called.
@@ -117,8 +192,12 @@ private:
             const bool typed = std::ranges::all_of(
                 function.parameters, [](const ast::Parameter& parameter) { return parameter.type.has_value(); });
             const bool isExtern = function.linkage == ast::Linkage::Extern;
-            if ((typed || isExtern) && function.linkage != ast::Linkage::Lambda && !visited.contains(&function)) {
-                translateInstances({&unit, &function});
+            if ((!typed && !isExtern) || function.linkage == ast::Linkage::Lambda || !unit.compiled.empty() ||
+                visited.contains(&function)) {
+                continue;
+            }
+            for (const std::vector<Element>& choices : instancesOf(function)) {
+                translate(function, [&](Evaluator& evaluator) { evaluator.defineExport({&unit, &function}, choices); });
             }
         }
         translate({.name = {"const"}}, [&](Evaluator& evaluator) {

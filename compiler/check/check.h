@@ -1,7 +1,7 @@
 #pragma once
 
 #include "check/program.h"
-#include "ir/function.h"
+#include "ir/module.h"
 #include "support/diagnostics.h"
 
 namespace arrayc::check {

@@ -1,13 +1,13 @@
 #include "check/context.h"
 
+#include "analysis/formula.h"
+
 #include <fmt/ranges.h>
 
 #include <ranges>
 
 namespace arrayc::check {
 
-using analysis::Atom;
-using analysis::Polynomial;
 using analysis::Wide;
 
 namespace {
@@ -45,10 +45,7 @@ Diagnostic& Context::report(Span span, std::string text) {
 }
 
 void Context::failAt(Span span, std::string text, std::string help) {
-    Diagnostic& error = report(span, std::move(text));
-    if (!help.empty()) {
-        error.help(std::move(help));
-    }
+    report(span, std::move(text)).help(std::move(help));
     throw Abandon{};
 }
 
@@ -112,41 +109,11 @@ std::optional<uint64_t> Context::certainDifference(ValueId left, ValueId right) 
     return gap == 0 ? std::nullopt : std::optional(static_cast<uint64_t>(gap < 0 ? -gap : gap));
 }
 
-std::string Context::describe(const Atom& atom) {
-    if (atom.kind == Atom::Kind::Value) {
-        return names.contains(atom.value) ? names.at(atom.value) : "?";
-    }
-    if (atom.kind == Atom::Kind::Quotient) {
-        const std::string dividend = describe(atom.left);
-        return (atom.left.terms().size() > 1 ? "(" + dividend + ")" : dividend) + " // " + describe(atom.right);
-    }
-    return fmt::format("{}({}, {})", atom.kind == Atom::Kind::Min ? "min" : "max", describe(atom.left),
-                       describe(atom.right));
-}
-
-std::string Context::describe(const Polynomial& polynomial) {
-    std::vector<std::pair<analysis::Monomial, Wide>> terms(polynomial.terms().begin(), polynomial.terms().end());
-    std::ranges::sort(terms, {},
-                      [](const auto& term) { return std::tuple(term.second < 0, term.first.empty(), term.first); });
-    std::string text;
-    for (const auto& [monomial, coefficient] : terms) {
-        std::vector<std::string> factors;
-        if (monomial.empty() || (coefficient != 1 && coefficient != -1)) {
-            factors.push_back(fmt::format("{}", static_cast<uint64_t>(coefficient < 0 ? -coefficient : coefficient)));
-        }
-        for (const analysis::AtomId atom : monomial) {
-            factors.push_back(describe(ideal[atom]));
-        }
-        text += coefficient < 0 ? (text.empty() ? "-" : " - ") : (text.empty() ? "" : " + ");
-        text += fmt::format("{}", fmt::join(factors, " * "));
-    }
-    return text.empty() ? "0" : text;
-}
-
 std::string Context::describeShape(const Values& shape) {
+    const auto nameOf = [&](ValueId value) { return names.contains(value) ? names.at(value) : "?"; };
     std::vector<std::string> extents;
     for (const ValueId extent : shape) {
-        extents.push_back(describe(ideal.unlessEmpty(ideal.of(extent))));
+        extents.push_back(formulaOf(ideal, ideal.unlessEmpty(ideal.of(extent)), nameOf));
     }
     return fmt::format("[{}]", fmt::join(extents, ", "));
 }

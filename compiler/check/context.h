@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/symbolic.h"
+#include "check/stage_names.h"
 #include "check/unit.h"
 #include "check/value.h"
 #include "support/diagnostics.h"
@@ -43,6 +44,7 @@ public:
     std::map<std::pair<ValueId, Element>, ValueId> convertedTables;
     /// The arrays that are `source[mask]`, by their value. A reduction of one can skip the filter.
     std::unordered_map<ValueId, Filtered> filtered;
+    StageNames stages{function};
     /// The types that an export is being checked with, such as `T = f32`.
     std::string instance;
     /// Underlined in an error.
@@ -55,6 +57,8 @@ public:
     bool unreachable = false;
     /// The prelude needs no run-time checks.
     bool trusted = false;
+    /// Whether this code is inside a `parfor`, in this function or in one that calls it.
+    bool inParfor = false;
 
     Diagnostic& report(Span span, std::string text);
     [[noreturn]] void fail(std::string text, std::string help = {});
@@ -85,9 +89,6 @@ public:
     std::string describe(const Value& value);
 
 private:
-    std::string describe(const analysis::Polynomial& polynomial);
-    std::string describe(const analysis::Atom& atom);
-
     Diagnostics& diagnostics;
     size_t stepsTaken = 0;
     size_t constantElements = 0;

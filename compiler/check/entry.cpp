@@ -139,6 +139,7 @@ void Evaluator::defineExport(const Callee& callee, std::span<const Element> choi
             fmt::format("{}{} is {}", position == 0 ? "" : " and ", name.text, ir::nameOf(choices[position]));
     }
 
+    reserveStageNames();
     Values written = bindExportParameters(function);
     std::vector<Output> outputs;
     for (const auto& [name, type] : function.results) {
@@ -159,12 +160,18 @@ void Evaluator::defineExport(const Callee& callee, std::span<const Element> choi
     }
     checkWrittenOverlap(context, written);
     context.builder.append({.code = Opcode::Enter});
+    context.stages.nameStatement(ir::Function::body, 0, {"arguments"});
 
     const Value result = runBody();
     const std::vector<Value> results = outputs.empty() ? Tuple{} : unpack(result, outputs.size());
     for (size_t position = 0; position < outputs.size(); ++position) {
+        const size_t start = context.function[ir::Function::body].ops.size();
+        const At onResult(context, frame->returns.back().span);
         deliver(context, *results[position].as<Tensor>(), outputs[position]);
+        const std::string& name = context.function.definitionOf(outputs[position].array.value)->text;
+        context.stages.nameStatement(ir::Function::body, start, {context.stages.isTaken(name) ? name + "_copy" : name});
     }
+    context.stages.nameStatement(ir::Function::body, 0, {"result_copy"});
     finishFunction();
 }
 
@@ -179,6 +186,23 @@ void Evaluator::defineScalarFunction(const Callee& callee) {
              "a parameter");
     }
     context.function[ir::Function::body].yields = {expectTensor(context, runBody(), "the result").value};
+    finishFunction();
+}
+
+void Evaluator::defineOnSizes(const Unit& unit, const ir::Signature& exported, ast::ExprId expression,
+                              bool isCondition) {
+    Frame own = {.unit = &unit};
+    const llvm::SaveAndRestore inFrame(frame, &own);
+    const At at(context, file()[expression].span);
+    for (const ir::Slot& slot : exported.slots) {
+        if (slot.role == Role::Size) {
+            bind({slot.name}, scalar(context, addSlot(Role::Size, slot.name, Element::I64, nullptr)), "a size");
+        }
+    }
+    const ValueId value = isCondition
+                              ? evaluateCondition(expression)
+                              : context.builder.index(expectConstant(context, evaluate(expression), "a factor"));
+    context.function[ir::Function::body].yields = {value};
     finishFunction();
 }
 

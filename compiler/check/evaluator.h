@@ -26,6 +26,9 @@ public:
     void defineExport(const Callee& callee, std::span<const Element> choices);
     /// The same for a function of the prelude, which takes and yields scalars.
     void defineScalarFunction(const Callee& callee);
+    /// The same for an expression in a schedule. The function takes the sizes in `exported`, and yields a `bool` if
+    /// it is a condition, and else an `i64`.
+    void defineOnSizes(const Unit& unit, const ir::Signature& exported, ast::ExprId expression, bool isCondition);
     /// Reports the errors of a constant.
     void checkConstant(const Unit& unit, const ast::Constant& constant);
 
@@ -182,6 +185,22 @@ private:
     [[nodiscard]] ir::ValueSet writtenSince(size_t position) const;
     /// The name that an expression such as `a[i].T` starts from, or null.
     [[nodiscard]] const std::string* rootName(ast::ExprId expression) const;
+
+    // stages.cpp
+    [[nodiscard]] bool isInExport() const { return callStack.size() == 1; }
+    [[nodiscard]] StageNames::Wish wishFor(const std::string& name, bool declared) const;
+    void reserveStageNames();
+    /// Gives the value, or a copy of it if a schedule names what is only a window. `start` is as in the next.
+    Value nameDeclared(const Value& value, const std::string& name, size_t start);
+    /// The statement's operations are those of the region from `start` on.
+    void nameStatement(ast::StmtId statement, ir::RegionId region, size_t start);
+    void nameResults(const Value& value);
+
+    // trace.cpp
+    /// For `--trace`: prints the source text at `target`, the symbol, and the value if it is a scalar.
+    void trace(Span target, std::string_view symbol, const Value& value);
+    /// Prints what the place now holds. In a `parfor`, where reading it could be a race, prints what was given.
+    void traceAssignment(ast::ExprId target, const Value& place, std::string_view symbol, const Value& given);
 
     Context& context;
     std::set<const ast::Function*>& visited;

@@ -144,6 +144,7 @@ Value Evaluator::evaluateBinary(const ast::Binary& node) {
     const Tensor right = evaluateTensor(node.right, "an operand");
     const At at(context, node.operatorSpan, {file()[node.left].span, file()[node.right].span});
     if (node.op == BinaryOperator::MatrixMultiply) {
+        context.stages.noteBuiltin(node.operatorSpan, "product");
         return matrixProduct(context, left, right);
     }
     return applyBinary(context, node.op, left, right);

@@ -185,6 +185,8 @@ Value Evaluator::constantValue(const Unit& unit, const ast::Constant& constant) 
     Value value = Poison{};
     try {
         value = evaluate(constant.value);
+        context.stages.nameValue(value, {constant.name.text});
+        context.stages.nameStatement(scratch, 0, {constant.name.text});
         bind(constant.name, value, "a constant");
     } catch (const Abandon&) {
         value = Poison{};

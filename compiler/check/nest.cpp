@@ -15,9 +15,12 @@ Nest::Nest(Context& context) : context(context), outside(context.builder.region)
     context.builder.region = holder;
 }
 
-ValueId Nest::addLoop(ValueId count) {
-    const ir::Op& loop =
+ValueId Nest::addLoop(ValueId count, const std::string& variable) {
+    ir::Op& loop =
         context.function[levels.emplace_back(context.builder.openLoop(Opcode::Loop, count, ir::Order::Independent))];
+    if (!variable.empty()) {
+        loop.plan.labels = {{.loop = variable}};
+    }
     context.builder.region = loop.body();
     return context.function.indexOf(loop);
 }
@@ -115,6 +118,8 @@ ValueId Nest::closeAsArray(ValueId element) {
     for (const ir::OpId level : levels) {
         build.operands.push_back(function[level].operands[0]);
         indices.push_back(function.indexOf(function[level]));
+        const std::vector<ir::Label>& own = function[level].plan.labels;
+        build.plan.labels.push_back(own.empty() ? ir::Label{} : own.front());
     }
     function[build.body()].parameters = indices;
     function[build.body()].yields = {element};

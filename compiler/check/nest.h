@@ -10,8 +10,8 @@ class Nest {
 public:
     explicit Nest(Context& context);
 
-    /// Gives the index.
-    ValueId addLoop(ValueId count);
+    /// Gives the index. `variable` is what the source calls it, if anything.
+    ValueId addLoop(ValueId count, const std::string& variable = {});
     void addFilter(ValueId condition);
 
     /// Whether what has been appended so far prints, asserts or writes a variable.

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "ir/opcode.h"
+#include "ir/function.h"
+#include "support/diagnostics.h"
 #include "syntax/ast.h"
 
 #include <deque>
@@ -15,6 +16,8 @@ struct Program {
         std::vector<size_t> imports;
         /// Only the exports of an input become C functions.
         bool isInput = false;
+        /// Of a file of IR text. The tree then only declares these functions.
+        std::vector<ir::Function> compiled;
     };
 
     std::deque<File> files;
@@ -22,6 +25,11 @@ struct Program {
     std::deque<ast::File> overrides;
     /// For exports that do not choose their own.
     ir::FloatMode floatMode = ir::FloatMode::Default;
+    /// Whether each assignment of a scalar is to be printed.
+    bool traces = false;
 };
+
+/// Reads a file of IR text. It is empty if an error was reported.
+Program::File readCompiled(const Sources& sources, FileId file, Diagnostics& diagnostics);
 
 } // namespace arrayc::check

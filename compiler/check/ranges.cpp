@@ -68,7 +68,7 @@ Value Evaluator::evaluateComprehension(const ast::Comprehension& node) {
     Values indices;
     for (const Progression& progression : progressions) {
         shape.push_back(progression.count);
-        indices.push_back(nest.addLoop(progression.count));
+        indices.push_back(nest.addLoop(progression.count, node.ranges[indices.size()].variable.text));
     }
     for (size_t axis = 0; axis < indices.size(); ++axis) {
         bindRange(node.ranges[axis], progressions[axis], indices[axis]);
@@ -84,7 +84,7 @@ Generated Evaluator::generate(const ast::Generator& node, Nest& nest) {
     for (size_t level = 0; level < fixed.size(); ++level) {
         const std::optional<Progression>& known = fixed[level];
         const Progression progression = known ? *known : evaluateRange(node.ranges[level]);
-        const ValueId index = nest.addLoop(progression.count);
+        const ValueId index = nest.addLoop(progression.count, node.ranges[level].variable.text);
         bindRange(node.ranges[level], progression, index);
         generated = {.index = level == 0 ? index : ValueId{}, .low = progression.low, .step = progression.step};
     }

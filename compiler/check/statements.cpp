@@ -51,8 +51,10 @@ void Evaluator::runBlock(std::span<const ast::StmtId> block) {
 void Evaluator::runStatement(ast::StmtId statement) {
     const auto& [span, node] = file()[statement];
     const At at(context, span);
-    const llvm::SaveAndRestore region(context.builder.region);
+    const ir::RegionId region = context.builder.region;
+    const llvm::SaveAndRestore restored(context.builder.region);
     const size_t loopDepth = frame->loops.size();
+    const size_t start = context.function[region].ops.size();
     try {
         std::visit(Overloaded{
                        [&](const ast::Declare& declare) { runDeclare(declare); },
@@ -72,6 +74,7 @@ void Evaluator::runStatement(ast::StmtId statement) {
                        [&](const ast::CallStatement& call) { evaluate(call.call); },
                    },
                    node);
+        nameStatement(statement, region, start);
     } catch (const Abandon&) {
         frame->loops.resize(loopDepth);
         frame->poisoned = frame->poisoned || exitsOf(file(), statement).returns;
@@ -123,9 +126,11 @@ void Evaluator::runFor(const ast::For& node) {
             loop.text = node.ranges[level].variable.text;
             loop.number = static_cast<int>(low);
         }
+        loop.plan.labels = {{.loop = node.ranges[level].variable.text}};
         builder.region = bodies.emplace_back(loop.body());
         bindRange(node.ranges[level], progression, context.function.indexOf(loop));
     }
+    const llvm::SaveAndRestore inParfor(context.inParfor, context.inParfor || node.parallel);
     frame->loops.push_back({.parallel = node.parallel, .broken = broken});
     runLoopBody(node.body);
     for (const ir::RegionId body : leavesEarly ? bodies : std::vector<ir::RegionId>{}) {
@@ -200,7 +205,9 @@ void Evaluator::runReturn(const ast::Return& node) {
         context.fail(fmt::format("'{}' must return a value", frame->function->name.text));
     }
     const At at(context, node.value ? file()[node.value].span : context.builder.span);
-    Value value = conformResult(node.value ? evaluate(node.value) : Nothing{});
+    const Value given = node.value ? evaluate(node.value) : Nothing{};
+    nameResults(given);
+    Value value = conformResult(given);
     context.builder.store(frame->returned, {}, context.builder.truth(true));
     frame->returns.push_back({context.builder.region, std::move(value), context.builder.span});
 }

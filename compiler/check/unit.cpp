@@ -92,7 +92,8 @@ void importNames(Unit::Names& names, std::span<const Unit::Names* const> imports
 Unit::Declared<ast::Function> Prelude::find(const std::string& name) {
     if (units.empty()) {
         for (const auto& [path, text] : prelude::files()) {
-            files.push_back(syntax::parse(sources, sources.add(std::string(path), std::string(text)), diagnostics));
+            files.push_back(syntax::parse(
+                sources, sources.add(std::string(prelude::folder).append(path), std::string(text)), diagnostics));
             declareNames(units.emplace_back(Unit{&files.back(), &names, true}), diagnostics);
         }
     }

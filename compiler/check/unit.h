@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ir/opcode.h"
+#include "ir/function.h"
 #include "support/diagnostics.h"
 #include "syntax/ast.h"
 
@@ -30,6 +30,8 @@ struct Unit {
     /// The files of the prelude share theirs.
     Names* names = nullptr;
     bool isPrelude = false;
+    /// Of a file of IR text: the code of each function that `file` declares.
+    std::span<const ir::Function> compiled;
 };
 
 /// Adds the unit's declarations to its names, and reports those that are there already.

@@ -1,6 +1,6 @@
 #include "codegen/codegen.h"
 
-#include "codegen/emitter.h"
+#include "codegen/exports.h"
 
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Verifier.h>
@@ -18,7 +18,7 @@ constexpr const char* triple = "x86_64-unknown-linux-gnu";
 
 /// Only clean-ups: the loops are final. LLVM's own pipelines would take several times as long, and would merge a
 /// streamed store with the ordinary one beside it.
-constexpr const char* cleanUps = "function(early-cse,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm),"
+constexpr const char* cleanUps = "function(sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm),"
                                  "early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg),constmerge,globaldce";
 
 /// The highest level all of whose features the CPU has.
@@ -50,7 +50,7 @@ std::unique_ptr<llvm::TargetMachine> makeTargetMachine() {
             ->createTargetMachine(triple, "x86-64", "", options, llvm::Reloc::PIC_));
 }
 
-void cleanUp(llvm::Module& module, llvm::TargetMachine& targetMachine) {
+void cleanUp(llvm::Module& module, llvm::TargetMachine& targetMachine, const std::string& pipeline) {
     llvm::LoopAnalysisManager loops;
     llvm::FunctionAnalysisManager functions;
     llvm::CGSCCAnalysisManager callGraph;
@@ -62,7 +62,7 @@ void cleanUp(llvm::Module& module, llvm::TargetMachine& targetMachine) {
     builder.registerLoopAnalyses(loops);
     builder.crossRegisterProxies(loops, functions, callGraph, modules);
     llvm::ModulePassManager passes;
-    llvm::cantFail(builder.parsePassPipeline(passes, cleanUps));
+    llvm::cantFail(builder.parsePassPipeline(passes, pipeline));
     passes.run(module, modules);
 }
 
@@ -79,19 +79,29 @@ std::optional<Machine> machineNamed(std::string_view name) {
     return Machine{{{levelOf(cpu)}}, cpu.starts_with("x86-64") ? "generic" : cpu.str()};
 }
 
-std::string generate(const std::vector<Versions>& exports, const Machine& machine, Format format) {
+std::string generate(const std::vector<Versions>& exports, const Settings& settings) {
+    const Format format = settings.format;
     const std::unique_ptr<llvm::TargetMachine> targetMachine = makeTargetMachine();
     llvm::LLVMContext context;
     llvm::Module module("arrayc", context);
     module.setTargetTriple(triple);
     module.setDataLayout(targetMachine->createDataLayout());
+    DebugInfo debug(module, settings.sources);
+    const Output output = {module, settings.machine.tuning, debug};
+    bool isHuge = false;
     for (const Versions& versions : exports) {
-        emitExport(module, versions, machine);
+        llvm::Function* entry = emitExport(output, versions);
+        if (settings.addsCaller) {
+            emitCaller(output, entry);
+        }
+        isHuge = isHuge || versions.back().target.effort != lower::Effort::Full;
     }
+    debug.finish();
     if (llvm::verifyModule(module, &llvm::errs())) {
         throw std::logic_error("the code generator made invalid LLVM IR");
     }
-    cleanUp(module, *targetMachine);
+    // The nests of a huge export mostly repeat. Merged, they would show under one name and line.
+    cleanUp(module, *targetMachine, std::string(isHuge && settings.sources == nullptr ? "mergefunc," : "") + cleanUps);
 
     llvm::SmallString<0> bytes;
     llvm::raw_svector_ostream stream(bytes);

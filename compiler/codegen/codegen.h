@@ -29,7 +29,19 @@ using Versions = std::vector<Version>;
 
 enum class Format : uint8_t { Llvm, Assembly, Object };
 
+constexpr const char* callerName = "arrayc_call_with_words";
+
+struct Settings {
+    Machine machine;
+    Format format = Format::Object;
+    /// For line tables; null for none.
+    const Sources* sources = nullptr;
+    /// Whether to add `int callerName(const uint64_t* words)`, which calls the one export with each argument in the
+    /// low bytes of a word.
+    bool addsCaller = false;
+};
+
 /// Each export becomes a C function that runs the best version for the CPU.
-std::string generate(const std::vector<Versions>& exports, const Machine& machine, Format format);
+std::string generate(const std::vector<Versions>& exports, const Settings& settings);
 
 } // namespace arrayc::codegen

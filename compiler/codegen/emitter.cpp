@@ -1,6 +1,7 @@
 #include "codegen/emitter.h"
 
 #include "codegen/instructions.h"
+#include "codegen/runtime_calls.h"
 #include "ir/walk.h"
 
 #include <fmt/format.h>
@@ -20,53 +21,14 @@ namespace {
 
 constexpr unsigned arrayAlignment = 64;
 
-/// Calls a function of `runtime/abi.h`.
-Value* callRuntime(llvm::IRBuilder<>& builder, llvm::StringRef name, llvm::Type* result,
-                   llvm::ArrayRef<Value*> arguments) {
-    llvm::SmallVector<llvm::Type*> types;
-    for (const Value* argument : arguments) {
-        types.push_back(argument->getType());
-    }
-    llvm::Module& module = *builder.GetInsertBlock()->getModule();
-    llvm::FunctionCallee callee =
-        module.getOrInsertFunction(("arrayc_rt_" + name).str(), llvm::FunctionType::get(result, types, false));
-    llvm::cast<llvm::Function>(callee.getCallee())->setVisibility(llvm::GlobalValue::HiddenVisibility);
-    return builder.CreateCall(callee, arguments);
-}
-
-Value* callFail(llvm::IRBuilder<>& builder, ir::Status status, llvm::StringRef message, Operands numbers = {}) {
-    numbers.resize(2, builder.getInt64(0));
-    return callRuntime(
-        builder, "fail", builder.getInt32Ty(),
-        {builder.getInt32(static_cast<uint32_t>(status)), builder.CreateGlobalString(message), numbers[0], numbers[1]});
-}
-
-llvm::Function* addFunction(llvm::Module& module, llvm::ArrayRef<llvm::Type*> parameters, const llvm::Twine& name,
-                            lower::Target target, const std::string& tuning) {
-    auto* type = llvm::FunctionType::get(llvm::Type::getInt32Ty(module.getContext()), parameters, false);
-    llvm::Function* function = llvm::Function::Create(type, llvm::GlobalValue::InternalLinkage, name, module);
-    function->addFnAttr("target-cpu", target.level == 1 ? "x86-64" : fmt::format("x86-64-v{}", target.level));
-    function->addFnAttr("tune-cpu", tuning);
-    function->addFnAttr("prefer-vector-width", "512");
-    function->addFnAttr("min-legal-vector-width", "512");
-    function->addFnAttr("probe-stack", "inline-asm");
-    function->addFnAttr(llvm::Attribute::NoUnwind);
-    if (target.effort == lower::Effort::Least) {
-        function->addFnAttr(llvm::Attribute::NoInline);
-        function->addFnAttr(llvm::Attribute::OptimizeNone);
-    }
-    function->setUWTableKind(llvm::UWTableKind::Async);
-    BasicBlock::Create(module.getContext(), "", function);
-    return function;
-}
-
 /// Fills one LLVM function, which returns a status: a version of an export, or a task of one.
 class Emitter {
 public:
-    Emitter(const ir::Function& function, llvm::Function* output, lower::Target target, const std::string& tuning)
-        : function(function), output(output), target(target), tuning(tuning), builder(&output->getEntryBlock()),
+    Emitter(const ir::Function& function, llvm::Function* output, lower::Target target, const Output& whole, Span start)
+        : function(function), output(output), target(target), whole(whole), builder(&output->getEntryBlock()),
           frame(emitStackSlot(builder, builder.getPtrTy())), exit(newBlock()),
           status(llvm::IRBuilder<>(exit).CreatePHI(builder.getInt32Ty(), 0)) {
+        whole.debug.startFunction(builder, start);
         builder.CreateStore(llvm::ConstantPointerNull::get(builder.getPtrTy()), frame);
     }
 
@@ -121,6 +83,7 @@ private:
         for (const ir::OpId id : function[region].ops) {
             const Op& op = function[id];
             const Operands operands = valuesOf(op.operands);
+            whole.debug.moveTo(builder, op.span);
             if (op.code == Opcode::If) {
                 emitBranch(op, operands[0]);
             } else if (isLoop(op.code)) {
@@ -167,7 +130,9 @@ private:
             emitCheck(op, operands);
             return nullptr;
         case Opcode::Print:
-            return emitPrint(op, operands);
+            return emitPrint(builder, function, op, operands);
+        case Opcode::Trace:
+            return emitTrace(builder, function, op, operands);
         case Opcode::Enter:
             return nullptr;
         default:
@@ -272,27 +237,6 @@ private:
         });
     }
 
-    Value* emitPrint(const Op& op, const Operands& operands) {
-        if (operands.empty()) {
-            return op.text.empty()
-                       ? callRuntime(builder, "print_end", builder.getVoidTy(), {})
-                       : callRuntime(builder, "print_text", builder.getVoidTy(), {builder.CreateGlobalString(op.text)});
-        }
-        ir::Type type = function.typeOf(op.operands[0]);
-        // An axis that has no extent here holds the parts of complex numbers.
-        if (type.rank == operands.size()) {
-            type = ir::Type::array(ir::complexOf(type.element), type.rank - 1);
-        }
-        Value* shape = emitStackSlot(builder, llvm::ArrayType::get(builder.getInt64Ty(), ir::maximumRank));
-        for (size_t axis = 0; axis < type.rank; ++axis) {
-            builder.CreateStore(operands[axis + 1], builder.CreateConstGEP1_64(builder.getInt64Ty(), shape, axis));
-        }
-        return callRuntime(builder, "print_values", builder.getVoidTy(),
-                           {builder.getInt32(ir::nameOf(type.element).front()),
-                            builder.getInt32(ir::bytesOf(type.element)), builder.getInt32(type.rank), shape,
-                            operands[0]});
-    }
-
     /// Starts `block` with a phi for each of the values.
     std::vector<llvm::PHINode*> addPhis(BasicBlock* block, const ir::Values& ids) {
         std::vector<llvm::PHINode*> phis;
@@ -333,6 +277,7 @@ private:
 
         builder.SetInsertPoint(body);
         Operands next = emitRegion(op.body());
+        whole.debug.moveTo(builder, op.span);
         feed(results, next);
         next.insert(next.begin(), builder.CreateAdd(state[0], builder.getInt64(1), "", true, true));
         feed(state, next);
@@ -348,10 +293,9 @@ private:
             fields.push_back(typeOf(value));
         }
         llvm::StructType* layout = llvm::StructType::get(builder.getContext(), fields);
-        llvm::Function* task =
-            addFunction(*output->getParent(), {builder.getPtrTy(), builder.getInt64Ty(), builder.getInt64Ty()},
-                        output->getName() + ".task", target, tuning);
-        Emitter inner(function, task, target, tuning);
+        llvm::Function* task = addFunction(whole, {builder.getPtrTy(), builder.getInt64Ty(), builder.getInt64Ty()},
+                                           output->getName() + "." + function[id].text, target);
+        Emitter inner(function, task, target, whole, function[id].span);
         Value* context = emitStackSlot(builder, layout);
         for (unsigned field = 0; field < captured.size(); ++field) {
             builder.CreateStore(values.at(captured[field]), builder.CreateStructGEP(layout, context, field));
@@ -369,7 +313,7 @@ private:
     const ir::Function& function;
     llvm::Function* output;
     lower::Target target;
-    const std::string& tuning;
+    const Output& whole;
     llvm::IRBuilder<> builder;
     /// The scratch memory that is live.
     Value* frame;
@@ -380,6 +324,28 @@ private:
     std::unordered_map<llvm::Type*, Operands> routineSlots;
 };
 
+} // namespace
+
+llvm::Function* addFunction(const Output& output, llvm::ArrayRef<llvm::Type*> parameters, const llvm::Twine& name,
+                            lower::Target target) {
+    llvm::Module& module = output.module;
+    auto* type = llvm::FunctionType::get(llvm::Type::getInt32Ty(module.getContext()), parameters, false);
+    llvm::Function* function = llvm::Function::Create(type, llvm::GlobalValue::InternalLinkage, name, module);
+    function->addFnAttr("target-cpu", target.level == 1 ? "x86-64" : fmt::format("x86-64-v{}", target.level));
+    function->addFnAttr("tune-cpu", output.tuning);
+    function->addFnAttr("prefer-vector-width", "512");
+    function->addFnAttr("min-legal-vector-width", "512");
+    function->addFnAttr("probe-stack", "inline-asm");
+    function->addFnAttr(llvm::Attribute::NoUnwind);
+    if (target.effort == lower::Effort::Least) {
+        function->addFnAttr(llvm::Attribute::NoInline);
+        function->addFnAttr(llvm::Attribute::OptimizeNone);
+    }
+    function->setUWTableKind(llvm::UWTableKind::Async);
+    BasicBlock::Create(module.getContext(), "", function);
+    return function;
+}
+
 llvm::SmallVector<llvm::Type*> parametersOf(llvm::LLVMContext& context, const ir::Function& function) {
     llvm::SmallVector<llvm::Type*> parameters;
     for (const ValueId parameter : function[ir::Function::body].parameters) {
@@ -388,42 +354,11 @@ llvm::SmallVector<llvm::Type*> parametersOf(llvm::LLVMContext& context, const ir
     return parameters;
 }
 
-llvm::Function* define(llvm::Module& module, const ir::Function& function, const std::string& name,
-                       lower::Target target, const std::string& tuning) {
-    llvm::Function* code = addFunction(module, parametersOf(module.getContext(), function), name, target, tuning);
-    Emitter(function, code, target, tuning).emitFunction();
+llvm::Function* define(const Output& output, const ir::Function& function, const std::string& name,
+                       lower::Target target) {
+    llvm::Function* code = addFunction(output, parametersOf(output.module.getContext(), function), name, target);
+    Emitter(function, code, target, output, function.signature.span).emitFunction();
     return code;
-}
-
-} // namespace
-
-void emitExport(llvm::Module& module, const Versions& versions, const Machine& machine) {
-    const ir::Function& first = versions.front().function;
-    const std::string& name = first.signature.name;
-    llvm::Function* entry = addFunction(module, parametersOf(module.getContext(), first), name, {}, machine.tuning);
-    entry->setLinkage(llvm::GlobalValue::ExternalLinkage);
-    llvm::IRBuilder<> builder(&entry->getEntryBlock());
-    const Operands arguments(llvm::make_pointer_range(entry->args()));
-
-    Value* level = callRuntime(builder, "cpu_level", builder.getInt32Ty(), {});
-    for (const auto& [target, function, routines] : llvm::reverse(versions)) {
-        for (const ir::Function& routine : routines) {
-            define(module, routine, routine.signature.name, target, machine.tuning);
-        }
-        llvm::Function* code =
-            define(module, function, fmt::format("{}.v{}", name, target.level), target, machine.tuning);
-        BasicBlock* suits = BasicBlock::Create(module.getContext(), "", entry);
-        BasicBlock* tooOld = BasicBlock::Create(module.getContext(), "", entry);
-        builder.CreateCondBr(builder.CreateICmpSGE(level, builder.getInt32(target.level)), suits, tooOld);
-        builder.SetInsertPoint(suits);
-        llvm::CallInst* call = builder.CreateCall(code, arguments);
-        call->setTailCall();
-        builder.CreateRet(call);
-        builder.SetInsertPoint(tooOld);
-    }
-    builder.CreateRet(
-        callFail(builder, ir::Status::Device, name + " was compiled for x86-64 level %d, and this CPU has level %d",
-                 {builder.getInt64(machine.targets.front().level), builder.CreateSExt(level, builder.getInt64Ty())}));
 }
 
 } // namespace arrayc::codegen

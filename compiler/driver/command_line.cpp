@@ -2,6 +2,7 @@
 
 #include "driver/linking.h"
 #include "driver/pipeline.h"
+#include "run/literal.h"
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
@@ -16,15 +17,20 @@ namespace arrayc {
 namespace {
 
 /// In the order of `Stage`.
-constexpr std::array<std::string_view, 9> stageNames = {"tokens", "ast",    "ir",   "header", "opt",
-                                                        "loops",  "counts", "llvm", "asm"};
+constexpr std::array<std::string_view, 10> stageNames = {"tokens",   "ast",   "ir",     "header", "opt",
+                                                         "schedule", "loops", "counts", "llvm",   "asm"};
 static_assert(stageNames.size() == static_cast<size_t>(Stage::Asm) + 1);
 
 constexpr const char* examples = R"(Examples:
   arrayc blur.arr -o libblur.so    a shared library, and libblur.h beside it
   arrayc blur.arr -o libblur.a     an archive that holds the runtime too
   arrayc blur.arr -o blur.o        link it with $(arrayc --print-runtime) -lm -pthread
-  arrayc blur.arr --emit=loops     show the loops that the arrays became)";
+  arrayc blur.arr --explain        say what was fused, threaded and vectorised, and why not
+  arrayc blur.arr --emit=schedule  print the automatic schedule, to paste and edit
+  arrayc run blur.arr blur in.npy 0.5 -o out.npy
+  arrayc bench blur.arr blur --size h=4096 --size w=4096
+
+'arrayc run --help' and 'arrayc bench --help' list the options of those commands.)";
 
 CLI::Option* addChoice(CLI::App& app, const std::string& option, const std::string& description,
                        const std::vector<std::string>& choices) {
@@ -48,36 +54,36 @@ std::string checkPrefix(const std::string& prefix) {
     return startsName ? "" : fmt::format("a C name cannot start with '{}'", prefix);
 }
 
-void declareOptions(CLI::App& app, Options& options) {
-    app.set_version_flag("--version", "arrayc " ARRAYC_VERSION, "Print the version");
-    app.set_help_flag("-h,--help", "Print this help");
-    auto* input = app.add_option("input", options.inputs, "The .arr files to compile")->type_name("FILE");
-    const auto addRepeated = [&](const std::string& name, const std::string& type, const std::string& description,
-                                 const std::function<void(const std::string&)>& add) {
-        return app.add_option(name)->description(description)->type_name(type)->take_all()->each(add);
-    };
-    const auto appendTo = [](std::vector<std::string>& list) {
-        return [&list](const std::string& item) { list.push_back(item); };
-    };
-    addRepeated("-I", "FOLDER", "Also look for imports here", appendTo(options.importFolders));
-    addRepeated("-D", "NAME=VALUE", "Override a constant, or fix a size", [&](const std::string& definition) {
-        const auto [name, value] = llvm::StringRef(definition).split('=');
-        if (name.empty() || !checkPrefix(name.str()).empty() || value.trim().empty()) {
-            throw CLI::ValidationError(fmt::format("'{}' is not of the form NAME=VALUE", definition));
-        }
-        options.definitions[name.str()] = value.str();
-    });
-    addRepeated("-l", "LIBRARY", "Link a .so with this library, for extern functions", appendTo(options.libraries));
-    addRepeated("-L", "FOLDER", "Also look for libraries here", appendTo(options.libraryFolders));
+CLI::Option* addRepeated(CLI::App& app, const std::string& name, const std::string& type,
+                         const std::string& description, const std::function<void(const std::string&)>& add) {
+    return app.add_option(name)->description(description)->type_name(type)->take_all()->each(add);
+}
 
+std::function<void(const std::string&)> appendTo(std::vector<std::string>& list) {
+    return [&list](const std::string& item) { list.push_back(item); };
+}
+
+std::pair<std::string, std::string> splitDefinition(const std::string& definition) {
+    const auto [name, value] = llvm::StringRef(definition).split('=');
+    if (name.empty() || !checkPrefix(name.str()).empty() || value.trim().empty()) {
+        throw CLI::ValidationError(fmt::format("'{}' is not of the form NAME=VALUE", definition));
+    }
+    return {name.str(), value.str()};
+}
+
+/// Those of every command.
+void declareCompilerOptions(CLI::App& app, Options& options) {
+    app.set_help_flag("-h,--help", "Print this help");
+    addRepeated(app, "-I", "FOLDER", "Also look for imports here", appendTo(options.importFolders));
+    addRepeated(app, "-D", "NAME=VALUE", "Override a constant, or fix a size", [&](const std::string& definition) {
+        const auto [name, value] = splitDefinition(definition);
+        options.definitions[name] = value;
+    });
+    addRepeated(app, "-l", "LIBRARY", "Link a .so with this library, for extern functions",
+                appendTo(options.libraries));
+    addRepeated(app, "-L", "FOLDER", "Also look for libraries here", appendTo(options.libraryFolders));
     // As with C compilers, a later option overrides an earlier one.
     app.option_defaults()->take_last();
-    auto* output =
-        app.add_option("-o,--output", options.output, "What to write: a .so, .a or .o file, or the text of --emit")
-            ->type_name("FILE");
-    auto* header = app.add_option("--header", options.header, "Where the C header goes (default: beside the output)")
-                       ->type_name("FILE");
-    app.add_option("--prefix", options.prefix, "Put this before the name of each C function")->check(checkPrefix);
     addChoice(app, "-O", "How much to optimise (default: 2)", {"0", "1", "2"})
         ->type_name("LEVEL")
         ->each([&](const std::string& level) { options.optimization = std::stoi(level); });
@@ -88,25 +94,81 @@ void declareOptions(CLI::App& app, Options& options) {
                                 : mode == "fast" ? ir::FloatMode::Fast
                                                  : ir::FloatMode::Default;
         });
-    app.add_option("--cpu", options.cpu, "portable (default), native, or a CPU's name")
+    app.add_option("--cpu", options.cpu, fmt::format("portable, native, or a CPU's name (default: {})", options.cpu))
         ->type_name("NAME")
         ->check(checkCpu);
+    app.add_flag("-g", options.addsDebugInfo, "Add line tables, for gdb and perf");
+    app.add_flag("--trace", options.traces,
+                 "Make the code print each scalar assignment, and each thread's share of a loop");
+    app.add_flag("--explain", options.explains, "Say what the compiler did with each line, and why not");
+    app.add_flag("--time-passes", options.timesPasses, "Show where the compiler's time goes");
+    std::vector<std::string> passes = passNames();
+    passes.emplace_back("all");
+    addChoice(app, "--print-after", "Show the IR after a pass", passes)
+        ->type_name("PASS")
+        ->each([&](const std::string& name) { options.printAfter = name; });
+}
 
+void declareBuildOptions(CLI::App& app, Options& options) {
+    app.footer(examples);
+    app.set_version_flag("--version", "arrayc " ARRAYC_VERSION, "Print the version");
+    auto* input = app.add_option("input", options.inputs, "The .arr or .air files to compile")->type_name("FILE");
+    declareCompilerOptions(app, options);
+    auto* output =
+        app.add_option("-o,--output", options.output, "What to write: a .so, .a or .o file, or the text of --emit")
+            ->type_name("FILE");
+    auto* header = app.add_option("--header", options.header, "Where the C header goes (default: beside the output)")
+                       ->type_name("FILE");
+    app.add_option("--prefix", options.prefix, "Put this before the name of each C function")->check(checkPrefix);
+    auto* explain = app.get_option("--explain");
     auto* emit =
         addChoice(app, "--emit", "Show a stage instead of making a library", {stageNames.begin(), stageNames.end()})
             ->type_name("STAGE")
             ->each([&](const std::string& name) {
                 options.emit = static_cast<Stage>(std::ranges::find(stageNames, name) - stageNames.begin());
             })
-            ->excludes(header);
-    std::vector<std::string> passes = passNames();
-    passes.emplace_back("all");
-    addChoice(app, "--print-after", "Show the IR after a pass", passes)
-        ->type_name("PASS")
-        ->each([&](const std::string& name) { options.printAfter = name; });
-    app.add_flag("--check", options.checkOnly, "Only report errors")->excludes(output, header, emit);
+            ->excludes(header, explain);
+    app.add_flag("--check", options.checkOnly, "Only report errors")->excludes(output, header, emit, explain);
     app.add_flag("--print-runtime", options.printRuntime, "Print the path of the archive that a .o file needs")
         ->excludes(input);
+}
+
+// The arguments of the export are what is left over, since CLI11 would take `[1,2]` apart and `-inf` for an option.
+void declareInvocationOptions(CLI::App& app, Options& options, Invocation& invocation) {
+    options.cpu = "native";
+    app.allow_extras();
+    app.description(invocation.isBench ? "Times one export, on random data or on the arguments that are given."
+                                       : "Compiles one export, and calls it.");
+    app.footer("The export's arguments follow its name, in order or as NAME=VALUE. Each is a .npy file, a number,\nor "
+               "a list such as [1,2,3].");
+    app.add_option("input", options.inputs.emplace_back(), "The .arr or .air file")->type_name("FILE")->required();
+    app.add_option("export", invocation.function, "The function to call")->type_name("NAME")->required();
+    declareCompilerOptions(app, options);
+    if (!invocation.isBench) {
+        addRepeated(app, "-o,--output", "FILE", "Save a result as .npy, and do not print it; once for each",
+                    appendTo(invocation.outputs));
+        return;
+    }
+    addRepeated(app, "--size", "NAME=VALUE", "A size, or an integer parameter", [&](const std::string& definition) {
+        auto [name, value] = splitDefinition(definition);
+        std::erase(value, '_');
+        if (llvm::StringRef(value).getAsInteger(10, invocation.sizes[name])) {
+            throw CLI::ValidationError(fmt::format("'{}' is not a whole number", value));
+        }
+    });
+    app.add_option("--seconds", invocation.seconds, "How long to time each thread count (default: 1)")
+        ->check(CLI::Range(0.001, 3600.0));
+    app.add_flag("--json", invocation.asJson, "Print JSON instead of a table");
+}
+
+std::vector<std::string> argumentsAmong(std::vector<std::string> extras) {
+    std::erase(extras, "--");
+    for (const std::string& extra : extras) {
+        if (extra.starts_with('-') && !run::isLiteral(extra)) {
+            throw CLI::ValidationError(fmt::format("unknown option '{}'", extra));
+        }
+    }
+    return extras;
 }
 
 /// Checks what no single option can, and fills in the header's path.
@@ -117,11 +179,11 @@ void complete(Options& options) {
     if (options.inputs.empty()) {
         throw CLI::ValidationError("no input file");
     }
-    if (options.checkOnly || options.emit) {
+    if (options.checkOnly || options.showsText()) {
         return;
     }
     if (options.output.empty()) {
-        throw CLI::ValidationError("nothing to do: name an output with -o, or use --check or --emit");
+        throw CLI::ValidationError("nothing to do: name an output with -o, or use --check, --emit or --explain");
     }
     const std::optional<OutputName> name = parseOutputName(options.output);
     if (!name) {
@@ -137,16 +199,26 @@ void complete(Options& options) {
 std::variant<Options, ExitStatus> parseCommandLine(std::span<const char* const> arguments) {
     Options options;
     CLI::App app("Compiles array programs to C libraries.", "arrayc");
-    app.footer(examples);
-    declareOptions(app, options);
+    const std::string command = arguments.size() > 1 ? arguments[1] : "";
+    if (command == "run" || command == "bench") {
+        arguments = arguments.subspan(1);
+        app.name("arrayc " + command);
+        declareInvocationOptions(app, options, options.invocation.emplace(Invocation{.isBench = command == "bench"}));
+    } else {
+        declareBuildOptions(app, options);
+    }
     try {
         app.parse(static_cast<int>(arguments.size()), arguments.data());
-        complete(options);
+        if (options.invocation) {
+            options.invocation->arguments = argumentsAmong(app.remaining());
+        } else {
+            complete(options);
+        }
     } catch (const CLI::Success& request) {
         app.exit(request);
         return ExitStatus::Success;
     } catch (const CLI::ParseError& error) {
-        fmt::print(stderr, "arrayc: error: {}\nhelp: 'arrayc --help' lists the options\n", error.what());
+        fmt::print(stderr, "arrayc: error: {}\nhelp: '{} --help' lists the options\n", error.what(), app.get_name());
         return ExitStatus::WrongCommandLine;
     }
     return options;

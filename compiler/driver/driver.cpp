@@ -2,9 +2,11 @@
 
 #include "bindings/header.h"
 #include "driver/files.h"
+#include "driver/invoke.h"
 #include "driver/linking.h"
 #include "driver/loading.h"
 #include "driver/pipeline.h"
+#include "driver/stages.h"
 #include "syntax/dump.h"
 
 #include <fmt/format.h>
@@ -19,7 +21,7 @@ namespace {
 constexpr unsigned compilerStackBytes = 1U << 30;
 
 bool emitsToStandardOutput(const Options& options) {
-    return options.emit && (options.output.empty() || options.output == "-");
+    return options.showsText() && (options.output.empty() || options.output == "-");
 }
 
 /// Whether a header may go to `path`: there is none yet, or arrayc wrote it.
@@ -64,6 +66,9 @@ bool deliver(const Options& options, Products products, Diagnostics& diagnostics
     if (options.checkOnly) {
         return true;
     }
+    if (options.explains && !writeStandardOutput(products.explanation, diagnostics)) {
+        return false;
+    }
     if (emitsToStandardOutput(options)) {
         return writeStandardOutput(products.content, diagnostics);
     }
@@ -71,6 +76,7 @@ bool deliver(const Options& options, Products products, Diagnostics& diagnostics
     if (options.emit || !name) {
         return writeFiles({{options.output, products.content}}, diagnostics);
     }
+    const Timed timed(options, "link");
     const std::optional<std::string> bytes = link(std::move(products.content), name->kind, options, diagnostics);
     const bool isExecutable = name->kind == OutputKind::SharedLibrary;
     return bytes &&
@@ -88,19 +94,25 @@ std::optional<Products> listTokens(const Options& options, Sources& sources, Dia
 }
 
 bool build(const Options& options, Sources& sources, Diagnostics& diagnostics) {
-    std::optional<Products> products;
-    llvm::thread(std::optional(compilerStackBytes), [&] {
-        if (options.emit == Stage::Tokens) {
-            products = checkDestinations(options, options.inputs, diagnostics)
-                           ? listTokens(options, sources, diagnostics)
-                           : std::nullopt;
-            return;
-        }
-        const Loaded loaded = load(options, sources, diagnostics);
-        if (!diagnostics.any() && checkDestinations(options, loaded.paths, diagnostics)) {
-            products = compile(options, loaded.program, sources, diagnostics);
-        }
-    }).join();
+    if (options.emit == Stage::Tokens) {
+        std::optional<Products> tokens = checkDestinations(options, options.inputs, diagnostics)
+                                             ? listTokens(options, sources, diagnostics)
+                                             : std::nullopt;
+        return tokens && deliver(options, std::move(*tokens), diagnostics);
+    }
+    const Loaded loaded = [&] {
+        const Timed timed(options, "parse");
+        return load(options, sources, diagnostics);
+    }();
+    if (diagnostics.any()) {
+        return false;
+    }
+    if (options.invocation) {
+        return invoke(options, *options.invocation, loaded, sources, diagnostics);
+    }
+    std::optional<Products> products = checkDestinations(options, loaded.paths, diagnostics)
+                                           ? compile(options, loaded.program, sources, diagnostics)
+                                           : std::nullopt;
     return products && deliver(options, std::move(*products), diagnostics);
 }
 
@@ -115,10 +127,13 @@ bool printRuntime(Diagnostics& diagnostics) {
 
 } // namespace
 
-bool run(const Options& options) {
+bool execute(const Options& options) {
     Sources sources;
     Diagnostics diagnostics;
-    const bool succeeded = options.printRuntime ? printRuntime(diagnostics) : build(options, sources, diagnostics);
+    bool succeeded = false;
+    llvm::thread(std::optional(compilerStackBytes), [&] {
+        succeeded = options.printRuntime ? printRuntime(diagnostics) : build(options, sources, diagnostics);
+    }).join();
     fmt::print(stderr, "{}", diagnostics.render(sources, wantsColour()));
     return succeeded;
 }

@@ -6,6 +6,6 @@ namespace arrayc {
 
 /// Does what a parsed command line asks: reads the input, compiles, links, and writes the outputs. Gives false if it
 /// printed errors; earlier outputs are then as they were.
-bool run(const Options& options);
+bool execute(const Options& options);
 
 } // namespace arrayc

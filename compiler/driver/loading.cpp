@@ -37,6 +37,7 @@ public:
             addOverride(name, value);
         }
         loaded.program.floatMode = options.floatMode;
+        loaded.program.traces = options.traces;
         return std::move(loaded);
     }
 
@@ -47,7 +48,10 @@ private:
         if (text) {
             entry->second = loaded.paths.size();
             loaded.paths.push_back(path);
-            loaded.program.files.push_back({syntax::parse(sources, sources.add(path, std::move(*text)), diagnostics)});
+            const FileId file = sources.add(path, std::move(*text));
+            loaded.program.files.push_back(path.ends_with(".air")
+                                               ? check::readCompiled(sources, file, diagnostics)
+                                               : check::Program::File{syntax::parse(sources, file, diagnostics)});
         }
         return entry->second;
     }
@@ -64,8 +68,9 @@ private:
         }
         diagnostics.error(import.span, fmt::format("cannot find the file '{}' to import", import.path))
             .note(fmt::format("it is not in {}", fmt::join(folders, " or ")))
-            .help(import.path.ends_with(".arr") ? "add its folder with -I"
-                                                : "write the file's whole name, with its .arr");
+            .help(import.path.ends_with(".arr") || import.path.ends_with(".air")
+                      ? "add its folder with -I"
+                      : "write the file's whole name, with its .arr");
         return std::nullopt;
     }
 

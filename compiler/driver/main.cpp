@@ -11,7 +11,7 @@ int main(int count, const char** arguments) {
 
     const auto parsed = parseCommandLine({arguments, static_cast<size_t>(count)});
     if (const auto* options = std::get_if<Options>(&parsed)) {
-        return static_cast<int>(run(*options) ? ExitStatus::Success : ExitStatus::Failure);
+        return static_cast<int>(execute(*options) ? ExitStatus::Success : ExitStatus::Failure);
     }
     return static_cast<int>(*std::get_if<ExitStatus>(&parsed));
 }

@@ -11,7 +11,20 @@
 namespace arrayc {
 
 /// What `--emit` can show, in the order of the pipeline.
-enum class Stage : uint8_t { Tokens, Ast, Ir, Header, Opt, Loops, Counts, Llvm, Asm };
+enum class Stage : uint8_t { Tokens, Ast, Ir, Header, Opt, Schedule, Loops, Counts, Llvm, Asm };
+
+/// What `arrayc run` and `arrayc bench` add.
+struct Invocation {
+    bool isBench = false;
+    std::string function;
+    std::vector<std::string> arguments;
+    /// A `.npy` file for each result.
+    std::vector<std::string> outputs;
+    std::map<std::string, int64_t> sizes;
+    /// For each thread count.
+    double seconds = 1;
+    bool asJson = false;
+};
 
 struct Options {
     std::vector<std::string> inputs;
@@ -25,6 +38,11 @@ struct Options {
     /// Goes before the name of each export's C function.
     std::string prefix;
     std::optional<Stage> emit;
+    std::optional<Invocation> invocation;
+    bool explains = false;
+    bool timesPasses = false;
+    bool traces = false;
+    bool addsDebugInfo = false;
     bool checkOnly = false;
     bool printRuntime = false;
     int optimization = 2;
@@ -32,6 +50,9 @@ struct Options {
     std::string cpu = "portable";
     /// The name of a pass, `all`, or empty.
     std::string printAfter;
+
+    /// Whether the output is text, and no library.
+    [[nodiscard]] bool showsText() const { return emit || (explains && output.empty()); }
 };
 
 } // namespace arrayc

@@ -4,49 +4,22 @@
 #include "bindings/reserved_names.h"
 #include "check/check.h"
 #include "codegen/codegen.h"
-#include "driver/counts.h"
 #include "driver/stages.h"
-#include "ir/printer.h"
+#include "driver/translation.h"
 #include "ir/walk.h"
-#include "lower/lower.h"
 #include "passes/passes.h"
 #include "syntax/dump.h"
 
 #include <fmt/format.h>
-#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/StringRef.h>
 
 namespace arrayc {
 namespace {
 
-std::string printExports(const ir::Module& module) {
-    std::string text;
-    for (const ir::Function& function : module.exports) {
-        text += (text.empty() ? "" : "\n") + ir::print(function);
-    }
-    return text;
-}
-
-/// A function with more operations is huge: some 250 loop nests.
-constexpr size_t largestOrdinaryExport = 10'000;
-
-codegen::Versions lowerVersions(const Options& options, const ir::Function& function, const ir::Module& module,
-                                const codegen::Machine& machine) {
-    const bool isHuge = function.opCount() > largestOrdinaryExport;
-    codegen::Versions versions;
-    for (lower::Target target : llvm::ArrayRef(machine.targets).take_front(isHuge ? 2 : SIZE_MAX)) {
-        if (isHuge) {
-            // Few CPUs still need the lowest version of a portable build.
-            target.effort = versions.empty() && machine.targets.size() > 1 ? lower::Effort::Least : lower::Effort::Less;
-        }
-        codegen::Version& version = versions.emplace_back(target, function);
-        Stages(options, version.function).lower(module, target);
-        version.routines = lower::outlineMath(version.function, target);
-        for (ir::Function& routine : version.routines) {
-            Stages(options, routine).lower(module, target);
-        }
-    }
-    return versions;
+std::vector<ir::Signature> signaturesOf(const ir::Module& module) {
+    std::vector<ir::Signature> signatures(module.exports.size());
+    std::ranges::transform(module.exports, signatures.begin(), &ir::Function::signature);
+    return signatures;
 }
 
 /// An `extern` with the C name of an export would call that export.
@@ -91,83 +64,60 @@ void fixSizes(const Options& options, const check::Program& program, ir::Module&
     }
 }
 
-/// Everything after the checks, which cannot fail.
-std::string translate(const Options& options, ir::Module& module) {
-    const Options quiet;
-    for (auto& [name, function] : module.math) {
-        Diagnostics none;
-        Stages(quiet, function).checkParfors(none);
-        Stages(quiet, function).optimizeMath();
-    }
-    for (ir::Function& function : module.exports) {
-        Stages(options, function).optimize();
-    }
-    if (options.emit == Stage::Opt) {
-        return printExports(module);
-    }
-    const std::vector<ir::Function> optimized =
-        options.emit == Stage::Counts ? module.exports : std::vector<ir::Function>{};
-    for (ir::Function& function : module.exports) {
-        Stages(options, function).schedule();
-    }
-    if (options.emit == Stage::Loops) {
-        return printExports(module);
-    }
-    const codegen::Machine machine = codegen::machineNamed(options.cpu).value_or(codegen::Machine{});
-    std::vector<codegen::Versions> exports;
-    exports.reserve(module.exports.size());
-    for (const ir::Function& function : module.exports) {
-        exports.push_back(lowerVersions(options, function, module, machine));
-    }
-    if (options.emit == Stage::Counts) {
-        std::string text;
-        for (size_t position = 0; position < exports.size(); ++position) {
-            text += describeCounts(optimized[position], exports[position].back().function);
-        }
-        return text;
-    }
-    using codegen::Format;
-    return codegen::generate(exports, machine,
-                             options.emit == Stage::Llvm  ? Format::Llvm
-                             : options.emit == Stage::Asm ? Format::Assembly
-                                                          : Format::Object);
-}
-
 } // namespace
 
-std::optional<Products> compile(const Options& options, const check::Program& program, Sources& sources,
-                                Diagnostics& diagnostics) {
-    const auto unlessFailed = [&](std::string content) {
-        return diagnostics.any() ? std::nullopt : std::optional(Products{std::move(content)});
-    };
-    if (options.emit == Stage::Ast) {
-        std::string text;
-        for (const check::Program::File& file : program.files) {
-            text += file.isInput ? syntax::dumpTree(file.tree) : "";
-        }
-        return Products{text};
-    }
-    ir::Module module = check::check(program, sources, diagnostics);
+std::optional<ir::Module> checkProgram(const Options& options, const check::Program& program, Sources& sources,
+                                       Diagnostics& diagnostics, std::string* unchanged) {
+    ir::Module module = [&] {
+        const Timed timed(options, "check");
+        return check::check(program, sources, diagnostics);
+    }();
     const bool wellFormed = !diagnostics.any();
-    const std::string checked = wellFormed && options.emit == Stage::Ir ? printExports(module) : "";
-    std::vector<ir::Signature> signatures;
+    if (wellFormed && unchanged != nullptr) {
+        *unchanged = printExports(module);
+    }
     for (ir::Function& function : module.exports) {
         function.signature.name.insert(0, options.prefix);
-        signatures.push_back(function.signature);
         if (wellFormed) {
             Stages(options, function).checkParfors(diagnostics);
         }
     }
-    bindings::checkExportNames(signatures, diagnostics);
+    if (!options.invocation) {
+        bindings::checkExportNames(signaturesOf(module), diagnostics);
+    }
     if (!diagnostics.any()) {
         checkExternNames(module, diagnostics);
         fixSizes(options, program, module, diagnostics);
     }
-    if (diagnostics.any() || options.checkOnly || options.emit == Stage::Ir) {
-        return unlessFailed(checked);
+    const bool followsSchedules =
+        options.optimization >= 2 && !options.checkOnly && options.emit.value_or(Stage::Asm) >= Stage::Opt;
+    if (!diagnostics.any() && !followsSchedules) {
+        checkSchedules(options, module, diagnostics);
     }
-    const std::string header = bindings::cHeader(signatures);
-    return Products{options.emit == Stage::Header ? header : translate(options, module), header};
+    return diagnostics.any() ? std::nullopt : std::optional(std::move(module));
+}
+
+std::optional<Products> compile(const Options& options, const check::Program& program, Sources& sources,
+                                Diagnostics& diagnostics) {
+    Products products;
+    if (options.emit == Stage::Ast) {
+        for (const check::Program::File& file : program.files) {
+            products.content += file.isInput ? syntax::dumpTree(file.tree) : "";
+        }
+        return products;
+    }
+    std::optional<ir::Module> module =
+        checkProgram(options, program, sources, diagnostics, options.emit == Stage::Ir ? &products.content : nullptr);
+    if (!module || options.checkOnly || options.emit == Stage::Ir) {
+        return module ? std::optional(products) : std::nullopt;
+    }
+    products.header = bindings::cHeader(signaturesOf(*module));
+    if (options.emit == Stage::Header) {
+        return Products{products.header};
+    }
+    auto [content, explanation] = translate(options, std::move(*module), sources, diagnostics);
+    return diagnostics.any() ? std::nullopt
+                             : std::optional(Products{std::move(content), products.header, std::move(explanation)});
 }
 
 std::vector<std::string> passNames() {

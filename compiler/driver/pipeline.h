@@ -2,6 +2,7 @@
 
 #include "check/program.h"
 #include "driver/options.h"
+#include "ir/module.h"
 #include "support/diagnostics.h"
 
 #include <optional>
@@ -16,7 +17,14 @@ struct Products {
     std::string content;
     /// The C header that goes with an object file.
     std::string header;
+    /// That of `--explain`.
+    std::string explanation;
 };
+
+/// The exports as they are before the array passes, or nothing if an error was reported. `unchanged` gets their text
+/// as the checker made them.
+std::optional<ir::Module> checkProgram(const Options& options, const check::Program& program, Sources& sources,
+                                       Diagnostics& diagnostics, std::string* unchanged = nullptr);
 
 /// Compiles the program as far as the options ask. Gives nothing if it reported an error.
 std::optional<Products> compile(const Options& options, const check::Program& program, Sources& sources,

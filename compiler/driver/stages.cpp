@@ -5,6 +5,7 @@
 #include "ir/walk.h"
 #include "lower/lower.h"
 #include "passes/passes.h"
+#include "schedule/directives.h"
 #include "schedule/schedule.h"
 
 #include <fmt/format.h>
@@ -18,21 +19,25 @@ constexpr int mostRounds = 12;
 } // namespace
 
 std::vector<std::string> Stages::names() {
-    return {"check",        "parfor",       "simplify",         "prove",         "inline",
-            "hoist",        "materialize",  "remove-copies",    "split-complex", "reciprocals",
-            "independence", "fuse",         "contract",         "promote",       "unroll",
-            "multiply-add", "guard-inputs", "choose-vectors",   "distribute",    "block-sums",
-            "inline-math",  "flatten",      "carry-reductions", "vectorize",     "plan-memory"};
+    return {"check",        "parfor",        "simplify",         "prove",        "inline",       "hoist",
+            "materialize",  "remove-copies", "split-complex",    "reciprocals",  "independence", "fuse",
+            "contract",     "promote",       "unroll",           "multiply-add", "restructure",  "mark",
+            "guard-inputs", "choose-marks",  "version-tiles",    "distribute",   "block-sums",   "unroll-marked",
+            "inline-math",  "flatten",       "carry-reductions", "vectorize",    "plan-memory"};
 }
 
 void Stages::run(std::string_view name, llvm::function_ref<void(ir::Function&)> pass) {
-    pass(function);
+    {
+        const Timed timed(options, name);
+        pass(function);
+    }
     if (options.printAfter == name || options.printAfter == "all") {
         fmt::print(stderr, "# after {}\n{}\n", name, ir::print(function));
     }
-    if (const std::optional<std::string> problem = ir::verify(function)) {
+    const Timed timed(options, "verify");
+    if (const std::optional<ir::Problem> problem = ir::verify(function)) {
         throw std::logic_error(
-            fmt::format("the pass '{}' broke the IR of '{}': {}", name, function.signature.name, *problem));
+            fmt::format("the pass '{}' broke the IR of '{}': {}", name, function.signature.name, problem->text));
     }
 }
 
@@ -103,7 +108,6 @@ void Stages::optimize() {
             run("multiply-add", passes::fuseMultiplyAdds);
         }
     }
-    run("guard-inputs", passes::guardInputs);
     simplify();
 }
 
@@ -114,14 +118,65 @@ void Stages::optimizeMath() {
     optimizeLoops();
 }
 
-void Stages::schedule() {
-    if (options.optimization >= 2) {
-        run("choose-vectors", schedule::chooseVectorLoops);
-        run("distribute", schedule::distribute);
+void Stages::follow(const ir::Schedule& given, Decisions& decisions) {
+    optimize();
+    schedule::numberCopies(function);
+    decisions.optimized = function = ir::compacted(function);
+    decisions.placement = schedule::findPlacement(function, given, decisions.stages);
+    if (given.directives.empty()) {
+        return;
     }
+    schedule::Applier applier(function, given, decisions.stages);
+    if (changes("restructure", [&](ir::Function&) { return applier.restructure(); })) {
+        simplify();
+        run("prove", passes::prove);
+        simplify();
+        run("hoist", passes::hoist);
+        simplify();
+    }
+    run("mark", [&](ir::Function&) { applier.mark(); });
+}
+
+// Whether an input may be overwritten in place depends on the final order of the loops.
+void Stages::finish(Decisions& decisions) {
+    run("guard-inputs", passes::guardInputs);
+    if (options.optimization >= 2) {
+        run("choose-marks", [&](ir::Function& subject) { decisions.marks = schedule::chooseMarks(subject); });
+    }
+    decisions.marked = function;
+    schedule::release(function);
+    run("version-tiles", schedule::versionTiles);
+    run("distribute", schedule::distribute);
     run("block-sums", schedule::blockSums);
+    run("unroll-marked", schedule::unrollMarked);
     simplify();
+    if (options.optimization >= 2) {
+        run("promote", passes::promoteSmallArrays);
+        simplify();
+    }
     function = ir::compacted(function);
+}
+
+// The array passes go their own way until a directive needs a stage that they have inlined or fused.
+std::optional<Decisions> Stages::schedule(const ir::Schedule& given, Diagnostics& diagnostics) {
+    Decisions decisions = {schedule::listStages(function)};
+    if (!schedule::checkStageNames(given, decisions.stages, diagnostics)) {
+        return std::nullopt;
+    }
+    const ir::Schedule none;
+    for (ir::Function start = function;; function = start) {
+        try {
+            follow(options.optimization >= 2 ? given : none, decisions);
+            break;
+        } catch (const schedule::Rejection& rejection) {
+            if (!schedule::holdStagesOf(start, given, *rejection.directive)) {
+                diagnostics.error(rejection.span, rejection.refusal.text).help(rejection.refusal.help);
+                return std::nullopt;
+            }
+        }
+    }
+    finish(decisions);
+    return decisions;
 }
 
 void Stages::lower(const ir::Module& module, lower::Target target) {

@@ -3,13 +3,35 @@
 // The passes, in the order in which they run.
 
 #include "driver/options.h"
-#include "ir/function.h"
+#include "ir/module.h"
 #include "lower/target.h"
+#include "schedule/text.h"
 #include "support/diagnostics.h"
 
 #include <llvm/ADT/STLFunctionalExtras.h>
+#include <llvm/Support/Timer.h>
 
 namespace arrayc {
+
+/// What became of an export on its way to scheduled loops.
+struct Decisions {
+    std::vector<schedule::Stage> stages;
+    schedule::Placement placement;
+    std::vector<ir::Directive> marks;
+    /// The function after the array passes, and once its loops are marked.
+    ir::Function optimized;
+    ir::Function marked;
+};
+
+/// Adds the time until the end of its scope to the table of `--time-passes`.
+class Timed {
+public:
+    Timed(const Options& options, llvm::StringRef name)
+        : timer(name, name, "passes", "arrayc passes", options.timesPasses) {}
+
+private:
+    llvm::NamedRegionTimer timer;
+};
 
 /// Runs passes on one function. After each, it verifies the IR, and prints it if `--print-after` asks.
 class Stages {
@@ -20,11 +42,10 @@ public:
 
     /// Finishes what the checker began.
     void checkParfors(Diagnostics& diagnostics);
-    /// Array IR to loop IR.
-    void optimize();
-    /// The same for a function of the prelude, whose roundings are all written out.
+    /// Array IR to scheduled loops. Gives nothing if it reported a directive. Below `-O2` the schedule is not used.
+    std::optional<Decisions> schedule(const ir::Schedule& given, Diagnostics& diagnostics);
+    /// Array IR to loop IR, for a function of the prelude, whose roundings are all written out.
     void optimizeMath();
-    void schedule();
     void lower(const ir::Module& module, lower::Target target);
 
 private:
@@ -33,6 +54,10 @@ private:
     void simplify();
     void optimizeArrays();
     void optimizeLoops();
+    void optimize();
+    /// Throws a `schedule::Rejection`.
+    void follow(const ir::Schedule& given, Decisions& decisions);
+    void finish(Decisions& decisions);
 
     const Options& options;
     ir::Function& function;

@@ -200,6 +200,8 @@ private:
             return check(op);
         case Opcode::Enter:
             return snapshotInputs();
+        case Opcode::Trace:
+            return;
         case Opcode::Print:
             return print(op);
         case Opcode::If:

@@ -4,7 +4,7 @@
 // operation in order, on one thread, and so runs every check and adds each sum from left to right. It stands for a CPU
 // with fused multiply-add.
 
-#include "ir/function.h"
+#include "ir/module.h"
 
 #include <span>
 #include <string>

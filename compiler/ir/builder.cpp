@@ -165,6 +165,11 @@ Values Builder::combine(std::span<const Reducer> reducers, const Values& totals,
 }
 
 ValueId Builder::combine(Reducer reducer, ValueId total, ValueId value) {
+    const Op* product = function.definedBy(value, Opcode::MultiplyAdd);
+    if (reducer == Reducer::Add && product != nullptr &&
+        product->operands[2] == identity(reducer, function.typeOf(value))) {
+        return apply(Opcode::MultiplyAdd, {product->operands[0], product->operands[1], total});
+    }
     return reducer == Reducer::Carried ? value : apply(opcodeOf(reducer), {total, value});
 }
 

@@ -63,7 +63,8 @@ public:
     /// Nothing converts a complex number to another kind.
     ValueId convert(ValueId operand, Element element);
     ValueId bitcast(ValueId operand, Element element);
-    /// One step of each reduction: the totals, combined with the values that come after them.
+    /// One step of each reduction: the totals, combined with the values that come after them. A term that
+    /// `fuseMultiplyAdds` has marked as a product is added with one rounding.
     Values combine(std::span<const Reducer> reducers, const Values& totals, const Values& values);
     ValueId combine(Reducer reducer, ValueId total, ValueId value);
 
@@ -91,6 +92,8 @@ public:
     /// Independent loops over every index of `shape`.
     void forEach(const Values& shape, llvm::function_ref<void(const Values&)> body);
 
+    /// The last operation of the region, such as the loop that was just appended.
+    Op& last() { return function[function[region].ops.back()]; }
     /// Appends a loop with an empty region and no results.
     OpId openLoop(Opcode code, ValueId count, Order order);
     /// Appends an `If` with empty regions and no results.

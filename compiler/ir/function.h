@@ -9,6 +9,7 @@
 // has only `Allocate`, `Loop` and `Store`. Lowering ends with flat vector accesses. `opcode.h` lists the operations.
 
 #include "ir/opcode.h"
+#include "ir/plan.h"
 #include "ir/signature.h"
 
 #include <algorithm>
@@ -51,14 +52,16 @@ struct Op {
     bool strict = false;
     /// A `Write` that is aligned to its size and goes past the caches.
     bool streamed = false;
-    /// An independent `Loop` that is to run in the lanes of vectors.
-    bool vectorized = false;
+    /// What a `Store` asks for. Lowering decides on `streamed`.
+    Streaming streaming = Streaming::Never;
     /// An `Allocate` on the stack.
     bool onStack = false;
     int number = 0;
     /// Of an operation that defines an array, its name in the source, if any. Of a loop whose variable counts up
-    /// by 1 from `number`, the name of that.
+    /// by 1 from `number`, the name of that. Of a `Parallel`, its stage.
     std::string text;
+    /// Of a loop or a `Build`. An `Allocate` may have a purpose.
+    Plan plan;
 
     [[nodiscard]] ValueId result() const { return results.front(); }
     [[nodiscard]] RegionId body() const { return regions.front(); }
@@ -70,12 +73,44 @@ struct Region {
     Values yields;
 };
 
+/// What a pass did or could not do, for `--explain`.
+struct Remark {
+    enum class Kind : uint8_t {
+        /// The stage `subject` is computed at its uses. `detail` is its name, unless it is only part of an expression.
+        Inlined,
+        /// It is not, for the reason `detail`.
+        Stored,
+        /// The array `subject` is computed in the memory of the array `detail`.
+        Placed,
+        /// The array `subject` has become values in registers.
+        Promoted,
+        /// What `detail` describes has left the loop `subject`.
+        Hoisted,
+        /// The loop `subject` was not fused with an earlier one, for the reason `detail`.
+        Apart,
+        /// The loop `subject` is gone: its `detail` iterations are written out.
+        Unrolled,
+        /// A step of the loop `subject` takes `detail` lanes.
+        Lanes,
+        /// The loop `subject` has stores that go past the caches.
+        Streamed,
+    };
+
+    Kind kind{};
+    Span span;
+    std::string subject;
+    std::string detail;
+};
+
 /// References to values, operations and regions stay valid as more are added.
 class Function {
 public:
     /// The body has a parameter for each slot of an export. A math function has only the name.
     Signature signature;
     FloatMode floatMode = FloatMode::Default;
+    /// Whether threads are to report their shares of loops.
+    bool traces = false;
+    std::vector<Remark> remarks;
     static constexpr RegionId body{0};
 
     Value& operator[](ValueId id) { return values[id.index]; }
@@ -127,12 +162,6 @@ private:
     std::deque<Op> ops;
     std::deque<Region> regions = std::deque<Region>(1);
     std::map<std::tuple<Element, uint16_t, uint64_t>, ValueId> constants;
-};
-
-struct Module {
-    std::vector<Function> exports;
-    /// The scalar functions that `Call` names.
-    std::map<std::string, Function> math;
 };
 
 } // namespace arrayc::ir

@@ -78,6 +78,7 @@ constexpr std::array table = {
     OpcodeInfo{Check, "check", -1, Given, 1},
     OpcodeInfo{Enter, "enter", 0, Given, 0},
     OpcodeInfo{Print, "print", -1, Given, 1000},
+    OpcodeInfo{Trace, "trace", -1, Given, 10},
     OpcodeInfo{If, "if", 1, Given, 1},
     OpcodeInfo{Loop, "loop", -1, Given, 1},
     OpcodeInfo{While, "while", -1, Given, 1},
@@ -95,6 +96,11 @@ const OpcodeInfo& infoOf(Opcode code) {
     return table[static_cast<size_t>(code)];
 }
 
+std::optional<Opcode> opcodeNamed(std::string_view name) {
+    const auto* found = std::ranges::find(table, name, &OpcodeInfo::name);
+    return found == table.end() ? std::nullopt : std::optional(found->code);
+}
+
 Opcode opcodeOf(Reducer reducer) {
     return reducerOpcodes.at(static_cast<size_t>(reducer) - 1);
 }
@@ -103,12 +109,6 @@ std::optional<Reducer> reducerOf(Opcode code) {
     const auto* found = std::ranges::find(reducerOpcodes, code);
     return found == reducerOpcodes.end() ? std::nullopt
                                          : std::optional(static_cast<Reducer>(found - reducerOpcodes.begin() + 1));
-}
-
-std::string_view nameOf(Reducer reducer) {
-    static constexpr std::array<std::string_view, 11> names = {"carried", "add", "multiply", "min",    "max",     "and",
-                                                               "or",      "xor", "argmin",   "argmax", "position"};
-    return names[static_cast<size_t>(reducer)];
 }
 
 } // namespace arrayc::ir

@@ -131,6 +131,10 @@ enum class Opcode : uint8_t {
     Enter,
     /// Prints `text`, or `(array, extents)`, or with neither ends the line.
     Print,
+    /// `(guard, value)` or `(guard, begin, end)`: prints `text` and the numbers, in the lanes where the guard holds.
+    /// Unlike `Print` it has no place in the order of effects, so it changes what no check or schedule allows.
+    Trace,
+
     /// `(condition)`, with two regions.
     If,
     /// `(count, initial values)`. The region takes the index, from 0, and one value for each result; see `Reducer`.
@@ -155,6 +159,7 @@ struct OpcodeInfo {
 };
 
 const OpcodeInfo& infoOf(Opcode code);
+std::optional<Opcode> opcodeNamed(std::string_view name);
 
 /// Whether the result depends on the operands alone, so that the operation can be moved, shared or dropped.
 constexpr bool isPure(Opcode code) {
@@ -176,6 +181,13 @@ constexpr bool definesArray(Opcode code) {
 constexpr bool isAccess(Opcode code) {
     return code >= Opcode::Load && code <= Opcode::Accumulate;
 }
+/// Whether the operation is made only once loops are scheduled, or only in the math functions.
+constexpr bool isLowered(Opcode code) {
+    using enum Opcode;
+    return (code >= Broadcast && code <= AnyLane) || (code >= Free && code <= Fence) || code == Snapshot ||
+           code == Parallel || code == HasFma || code == RsqrtEstimate;
+}
+
 constexpr bool sorts(Opcode code) {
     return code == Opcode::Sort || code == Opcode::ArgSort;
 }
@@ -189,7 +201,6 @@ constexpr bool isLoop(Opcode code) {
 /// `ArgMin` and `ArgMax` are followed by a `Position`, the lowest one that came with the best value.
 enum class Reducer : uint8_t { Carried, Add, Multiply, Min, Max, And, Or, Xor, ArgMin, ArgMax, Position };
 
-std::string_view nameOf(Reducer reducer);
 /// The operation of a reducer from `Add` to `Xor`.
 Opcode opcodeOf(Reducer reducer);
 /// Nothing if the operation is none of those.

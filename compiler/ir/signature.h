@@ -22,6 +22,10 @@ struct Slot {
     std::vector<std::string> dimensions;
     /// Of an array parameter, as in the source: `@strided`, `@colmajor`, `@align(64)`.
     std::vector<std::string> attributes;
+
+    [[nodiscard]] bool isByValue() const { return role == Role::Size || role == Role::Scalar; }
+    /// Whether it is a parameter in the source too.
+    [[nodiscard]] bool isParameter() const { return role >= Role::Scalar && role <= Role::Inout; }
 };
 
 /// What callers know of an export.

@@ -1,46 +1,62 @@
 #include "ir/verifier.h"
 
-#include <fmt/format.h>
+#include "ir/typing.h"
+#include "ir/walk.h"
 
-#include <algorithm>
-#include <utility>
+#include <fmt/format.h>
 
 namespace arrayc::ir {
 namespace {
 
-constexpr Type indexType = {.element = Element::I64};
-constexpr Type truthType = {.element = Element::Bool};
+[[noreturn]] void fail(const Op& op, std::string_view rule) {
+    throw Problem{op.span, fmt::format("'{}' {}", infoOf(op.code).name, rule)};
+}
 
+/// A function's own parameters and yields have no operation to blame.
+[[noreturn]] void fail(const Function& function, const Op* op, std::string_view rule) {
+    if (op != nullptr) {
+        fail(*op, rule);
+    }
+    throw Problem{function.signature.span, fmt::format("the function {}", rule)};
+}
+
+/// Checks that each value is defined once and before its uses, and the types of each operation.
 class Verifier {
 public:
     explicit Verifier(const Function& function) : function(function), states(function.valueCount()) {}
 
-    std::optional<std::string> run() {
-        region(Function::body);
-        return problem;
+    /// `owner` is blamed for the region's parameters and yields.
+    void region(RegionId id, const Op* owner) {
+        define(owner, function[id].parameters);
+        for (const OpId op : function[id].ops) {
+            operation(op);
+        }
+        use(owner, function[id].yields);
+        end(function[id].parameters);
+        for (const OpId op : function[id].ops) {
+            end(function[op].results);
+        }
     }
 
 private:
     enum class State : uint8_t { Undefined, Visible, Ended };
-    using Types = std::vector<Type>;
 
-    void require(bool holds, std::string_view rule) {
-        if (!holds && !problem) {
-            problem = fmt::format("'{}' {}", current, rule);
+    void define(const Op* op, const Values& values) {
+        for (const ValueId value : values) {
+            if (std::exchange(states[value.index], State::Visible) != State::Undefined) {
+                fail(function, op, "defines a value again");
+            }
+            if (function.typeOf(value).isArray && function.definitionOf(value) == nullptr) {
+                fail(function, op, "has an array as a parameter");
+            }
         }
     }
 
-    void define(const Values& values) {
+    void use(const Op* op, const Values& values) {
         for (const ValueId value : values) {
-            require(states[value.index] == State::Undefined, "defines a value again");
-            states[value.index] = State::Visible;
-        }
-    }
-
-    void use(const Values& values) {
-        for (const ValueId value : values) {
-            require(value && (function.isConstant(value) || states[value.index] == State::Visible),
-                    "uses a value that is not defined there");
+            if (!value || (!function.isConstant(value) && states[value.index] != State::Visible)) {
+                fail(function, op, "uses a value that is not defined there");
+            }
         }
     }
 
@@ -50,122 +66,108 @@ private:
         }
     }
 
-    [[nodiscard]] Types typesOf(std::span<const ValueId> values) const {
-        Types types;
-        for (const ValueId value : values) {
-            types.push_back(function.typeOf(value));
-        }
-        return types;
-    }
-
-    [[nodiscard]] bool allOfType(std::span<const ValueId> values, Type type) const {
-        return typesOf(values) == Types(values.size(), type);
-    }
-
-    void region(RegionId id) {
-        define(function[id].parameters);
-        for (const OpId op : function[id].ops) {
-            operation(op);
-        }
-        current = "yield";
-        use(function[id].yields);
-        end(function[id].parameters);
-        for (const OpId op : function[id].ops) {
-            end(function[op].results);
-        }
-    }
-
     void operation(OpId id) {
         const Op& op = function[id];
         for (const RegionId nested : op.regions) {
-            region(nested);
+            region(nested, &op);
         }
-        const OpcodeInfo& info = infoOf(op.code);
-        current = info.name;
-        use(op.operands);
-        require(info.operands < 0 || std::cmp_equal(info.operands, op.operands.size()), "has too few or many operands");
-        for (const ValueId result : op.results) {
-            require(function[result].definition == id, "is not the definition of its result");
+        use(&op, op.operands);
+        if (std::ranges::any_of(op.results, [&](ValueId result) { return function[result].definition != id; })) {
+            fail(op, "is not the definition of its result");
         }
-        if (!problem) {
-            types(op);
+        if (const std::string_view error = findTypeError(function, op); !error.empty()) {
+            fail(op, error);
         }
-        define(op.results);
-    }
-
-    void types(const Op& op) {
-        const std::span operands = op.operands;
-        const Typing typing = infoOf(op.code).typing;
-        if (typing != Typing::Given) {
-            const Type type = function.typeOf(operands[0]);
-            require(!type.isArray && allOfType(operands, type), "has operands of different types");
-            require(allOfType(op.results, typing == Typing::Same ? type : Type::vector(Element::Bool, type.lanes)),
-                    "has the wrong result type");
-        } else if (op.code == Opcode::Select) {
-            require(function.elementOf(operands[0]) == Element::Bool &&
-                        allOfType(operands.subspan(1), function.typeOf(op.result())),
-                    "has operands of the wrong types");
-        } else if (definesArray(op.code)) {
-            const Type type = function.typeOf(op.result());
-            require(type.isArray && operands.size() >= type.rank && allOfType(operands.first(type.rank), indexType),
-                    "has the wrong extents");
-            require(op.code != Opcode::Build || (function[op.body()].parameters.size() == type.rank &&
-                                                 typesOf(function[op.body()].yields) == Types{{type.element}}),
-                    "has a region that does not suit the array");
-        } else if (isAccess(op.code)) {
-            access(op);
-        } else if (op.code == Opcode::Check) {
-            require(function.elementOf(operands[0]) == Element::Bool &&
-                        allOfType(operands.first(2), function.typeOf(operands[0])) && operands.size() <= 4,
-                    "has the wrong operands");
-        } else if (op.code == Opcode::If) {
-            require(allOfType(operands, truthType), "needs a bool");
-            for (const RegionId arm : op.regions) {
-                require(typesOf(function[arm].yields) == typesOf(op.results), "yields the wrong types");
-            }
-        } else if (isLoop(op.code)) {
-            loop(op);
-        }
-    }
-
-    void access(const Op& op) {
-        const Type array = function.typeOf(op.operands[0]);
-        const bool writes = op.code != Opcode::Load;
-        require(array.isArray && op.operands.size() == array.rank + (writes ? 2U : 1U), "has the wrong rank");
-        if (problem) {
-            return;
-        }
-        require(allOfType(function.indicesOf(op), indexType), "has an index that is not an i64");
-        require(function.typeOf(writes ? op.operands.back() : op.result()) == Type::scalar(array.element),
-                "has the wrong element type");
-        require(!writes || function.isMutable(op.operands[0]), "writes an immutable array");
-    }
-
-    void loop(const Op& op) {
-        const Region& body = function[op.body()];
-        Types state = typesOf(op.results);
-        require(op.reducers.size() == state.size(), "needs a reducer for each result");
-        require(op.order == Order::Sequential || std::ranges::count(op.reducers, Reducer::Carried) == 0,
-                "carries a value between independent iterations");
-        require(typesOf(body.parameters) == typesOf(op.operands) && function.typeOf(op.operands[0]) == indexType &&
-                    typesOf(std::span(op.operands).subspan(1)) == state,
-                "has the wrong parameters");
-        if (op.code == Opcode::While) {
-            state.push_back(truthType);
-        }
-        require(typesOf(body.yields) == state, "yields the wrong types");
+        define(&op, op.results);
     }
 
     const Function& function;
     std::vector<State> states;
-    std::string_view current;
-    std::optional<std::string> problem;
 };
+
+void verifySignature(const Function& function) {
+    const Region& body = function[Function::body];
+    bool hasPointers = false;
+    for (size_t position = 0; position < body.parameters.size(); ++position) {
+        const Slot& slot = function.signature.slots.at(position);
+        const bool counts = slot.role == Slot::Role::Size || slot.role >= Slot::Role::Strides;
+        const bool follows = slot.role < Slot::Role::Strides ||
+                             (position > 0 && !function.signature.slots[position - 1].dimensions.empty());
+        if (function.typeOf(body.parameters[position]) !=
+                Type::scalar(slot.isByValue() ? slot.element : Element::Pointer) ||
+            slot.element > (slot.isByValue() ? Element::F64 : Element::C128) ||
+            (counts && slot.element != Element::I64) || !follows ||
+            slot.dimensions.size() > (slot.isByValue() ? 0U : maximumRank)) {
+            throw Problem{function.signature.span, fmt::format("parameter {} does not suit its role", position + 1)};
+        }
+        hasPointers = hasPointers || !slot.isByValue();
+    }
+    const auto isNumber = [&](ValueId value) {
+        return function.typeOf(value) == Type::scalar(std::min(function.elementOf(value), Element::C128));
+    };
+    if (!body.yields.empty() && (hasPointers || !std::ranges::all_of(body.yields, isNumber))) {
+        throw Problem{function.signature.span, "only a function of scalars can yield, and only numbers"};
+    }
+}
+
+void verifyView(const Function& function, const Op& view) {
+    const Values& parameters = function[Function::body].parameters;
+    const size_t position = std::ranges::find(parameters, view.operands.back()) - parameters.begin();
+    if (position == parameters.size()) {
+        fail(view, "must show a parameter, unless it adopts an array");
+    }
+    const Slot& slot = function.signature.slots[position];
+    const Role role = slot.role == Slot::Role::Inout                                       ? Role::Inout
+                      : slot.role == Slot::Role::Output || slot.role == Slot::Role::Length ? Role::Output
+                                                                                           : Role::Input;
+    if (view.role != role || partOf(function.elementOf(view.result())) != partOf(slot.element)) {
+        fail(view, "does not have the role and the type of its parameter");
+    }
+}
+
+/// The views of the arguments come before the one `Enter`, in the body itself.
+void verifyEntry(const Function& function) {
+    bool entered = false;
+    for (const OpId outer : function[Function::body].ops) {
+        walk(function, outer, [&](OpId id) {
+            const Op& op = function[id];
+            const bool showsArgument = op.code == Opcode::View && op.role != Role::Adopted;
+            if ((showsArgument || op.code == Opcode::Enter) && (entered || id != outer)) {
+                fail(op, "belongs to the entry: outside all regions, and up to the first 'enter'");
+            }
+            if (showsArgument) {
+                verifyView(function, op);
+            }
+            entered = entered || op.code == Opcode::Enter;
+        });
+    }
+    if (!entered && function[Function::body].yields.empty()) {
+        throw Problem{function.signature.span, "a function that yields nothing needs an 'enter'"};
+    }
+}
 
 } // namespace
 
-std::optional<std::string> verify(const Function& function) {
-    return Verifier(function).run();
+std::optional<Problem> verify(const Function& function) {
+    try {
+        Verifier(function).region(Function::body, nullptr);
+    } catch (const Problem& problem) {
+        return problem;
+    }
+    return std::nullopt;
+}
+
+std::optional<Problem> verifyWhole(const Function& function) {
+    try {
+        verifySignature(function);
+        if (std::optional<Problem> problem = verify(function)) {
+            return problem;
+        }
+        verifyEntry(function);
+    } catch (const Problem& problem) {
+        return problem;
+    }
+    return std::nullopt;
 }
 
 } // namespace arrayc::ir

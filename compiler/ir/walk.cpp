@@ -46,13 +46,7 @@ private:
         return copy;
     }
 
-    Values translate(Values values) {
-        for (ValueId& value : values) {
-            const Value& original = source[value];
-            value = original.bits ? builder.function.constant(original.type, *original.bits) : mapping(value);
-        }
-        return values;
-    }
+    Values translate(Values values) { return ir::translate(builder.function, source, std::move(values), mapping); }
 
     Builder& builder;
     const Function& source;
@@ -208,6 +202,18 @@ void clone(Builder& builder, OpId op, Mapping& mapping) {
     Copier(builder, builder.function, mapping).operation(op);
 }
 
+void clone(Builder& builder, const Function& source, OpId op, Mapping& mapping) {
+    Copier(builder, source, mapping).operation(op);
+}
+
+Values translate(Function& target, const Function& source, Values values, const Mapping& mapping) {
+    for (ValueId& value : values) {
+        const Value& original = source[value];
+        value = original.bits ? target.constant(original.type, *original.bits) : mapping(value);
+    }
+    return values;
+}
+
 ValueId recompute(Builder& builder, ValueId value, const ValueSet& inside,
                   llvm::function_ref<bool(const Op&)> repeatable, Mapping& copies) {
     if (!inside.contains(value) || copies.contains(value)) {
@@ -233,6 +239,8 @@ Function compacted(const Function& function) {
     Function copy;
     copy.signature = function.signature;
     copy.floatMode = function.floatMode;
+    copy.traces = function.traces;
+    copy.remarks = function.remarks;
     Mapping mapping;
     for (const ValueId parameter : function[Function::body].parameters) {
         mapping.set(parameter, copy.addParameter(Function::body, function.typeOf(parameter)));

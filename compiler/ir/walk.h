@@ -52,6 +52,10 @@ void makeStrict(Function& function, RegionId region);
 
 /// Appends a copy of `op`, and adds what it defines to the mapping.
 void clone(Builder& builder, OpId op, Mapping& mapping);
+/// The same for an operation of another function.
+void clone(Builder& builder, const Function& source, OpId op, Mapping& mapping);
+/// What stands in `target` for values of `source`.
+Values translate(Function& target, const Function& source, Values values, const Mapping& mapping);
 /// Appends a copy of the computation of `value`, as far as that lies `inside`. Gives none, and may have appended a
 /// part, if it needs a parameter from there or an operation that is not `repeatable`.
 ValueId recompute(Builder& builder, ValueId value, const ValueSet& inside,

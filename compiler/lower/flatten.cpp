@@ -22,7 +22,7 @@ void flatten(Function& function) {
         }
         operands.push_back(op.code == Opcode::Store ? op.operands.back()
                                                     : builder.combine(op.reducers[0], read(), op.operands.back()));
-        builder.append({.code = Opcode::Write, .operands = operands});
+        builder.append({.code = Opcode::Write, .operands = operands, .streaming = op.streaming});
         return Values{};
     });
 }

@@ -1,5 +1,7 @@
 #include "lower/lanes.h"
 
+#include "lower/streaming.h"
+
 #include <algorithm>
 #include <bit>
 
@@ -24,12 +26,18 @@ Lanes chooseLanes(const Function& function, OpId id, const Variation& variation,
     Lanes lanes;
     int widest = 1;
     int size = 0;
+    // A store that a schedule streams must cover whole cache lines.
+    int lanesOfLine = 1;
     walk(function, loop.body(), [&](OpId nested) {
         const Op& op = function[nested];
         const bool accesses = op.code == Opcode::Read || op.code == Opcode::Write;
         if (accesses && !variation.isUniform(op.operands[1])) {
             widest = std::max(widest, bytesOf(function.elementOf(op.operands[0])));
             lanes.masksTail = lanes.masksTail && target.masksAccesses(bytesOf(function.elementOf(op.operands[0])));
+        }
+        if (op.streaming == Streaming::Always && loop.results.empty()) {
+            lanesOfLine =
+                std::max(lanesOfLine, static_cast<int>(cacheLine) / bytesOf(function.elementOf(op.operands[0])));
         }
         if (!op.results.empty() && variation[op.result()] == Variation::Kind::Varying) {
             widest = std::max(widest, bytesOf(function.elementOf(op.result())));
@@ -41,12 +49,18 @@ Lanes chooseLanes(const Function& function, OpId id, const Variation& variation,
     }
     lanes.masksTail = lanes.masksTail && target.masksAccesses(8);
     lanes.narrow = target.vectorBytes() / widest;
+    if (loop.plan.lanes > 0) {
+        lanes.wide = std::max(loop.plan.lanes, lanesOfLine);
+        lanes.narrow = std::min(lanes.narrow, lanes.wide);
+        return lanes;
+    }
     const bool hasChains = size >= leastBodyOfFour || !loop.results.empty() ||
                            contains(function, id, [&](const Op& op) { return isLoop(op.code) && &op != &loop; });
     const int worthwhile = hasChains && widest > 1 && size <= largestBodyOfFour ? 4 : size <= largestBodyOfTwo ? 2 : 1;
     const int registers = target.effort == Effort::Full ? worthwhile : 1;
     const uint64_t fitting = std::bit_floor<uint64_t>(function.integerOf(loop.operands[0]).value_or(INT64_MAX));
     lanes.wide = static_cast<int>(std::clamp<uint64_t>(fitting, lanes.narrow, uint64_t{1} * lanes.narrow * registers));
+    lanes.wide = std::max(lanes.wide, lanesOfLine);
     return lanes;
 }
 

@@ -2,7 +2,7 @@
 
 // From scheduled loop IR to what the code generator takes, for one target. The passes run in this order.
 
-#include "ir/function.h"
+#include "ir/module.h"
 #include "lower/target.h"
 
 namespace arrayc::lower {

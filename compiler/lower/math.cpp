@@ -15,6 +15,7 @@ constexpr int mostInlinedCalls = 200;
 /// Applies the math function to `type.lanes` elements at each pointer but the last, which takes the results.
 Function makeRoutine(const Op& call, Type type) {
     Function routine;
+    routine.signature.span = call.span;
     Builder builder(routine, Function::body, call.span);
     const ValueId count = builder.index(type.lanes);
     Values arrays;
@@ -31,7 +32,7 @@ Function makeRoutine(const Op& call, Type type) {
         }
         builder.store(arrays.back(), lane, builder.produce(std::move(scalar), Type::scalar(type.element)));
     });
-    routine[routine[Function::body].ops.back()].vectorized = type.lanes > 1;
+    routine[routine[Function::body].ops.back()].plan.vectorized = type.lanes > 1;
     return routine;
 }
 

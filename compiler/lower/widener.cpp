@@ -85,11 +85,12 @@ void Widener::add(OpId id) {
         variation.diverges(op) ? addDivergentBranch(op) : addUniformBranch(op);
     } else if (isLoop(op.code)) {
         variation.diverges(op) ? addDivergentLoop(op) : addUniformLoop(op);
-    } else if (std::ranges::all_of(op.operands, [&](ValueId value) { return variation.isUniform(value); })) {
+    } else if (op.code != Opcode::Trace &&
+               std::ranges::all_of(op.operands, [&](ValueId value) { return variation.isUniform(value); })) {
         clone(builder, id, values);
     } else if (op.code == Opcode::Read || op.code == Opcode::Write) {
         addAccess(id);
-    } else if (op.code == Opcode::Check || op.code == Opcode::Extern) {
+    } else if (op.code == Opcode::Check || op.code == Opcode::Extern || op.code == Opcode::Trace) {
         addGuarded(op);
     } else if (variation[op.result()] == Kind::Linear) {
         addLinear(op);

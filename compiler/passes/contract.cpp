@@ -37,7 +37,9 @@ bool moveInto(Function& function, OpId allocation, OpId loop) {
         function[access].operands.erase(function[access].operands.begin() + axis + 1);
     }
     function[allocation].operands.erase(function[allocation].operands.begin() + axis);
-    --function[array].type.rank;
+    if (--function[array].type.rank == 0 && !function[allocation].text.empty()) {
+        function.remarks.push_back({Remark::Kind::Promoted, function[allocation].span, function[allocation].text});
+    }
     std::vector<OpId>& body = function[function[loop].body()].ops;
     body.insert(body.begin(), allocation);
     return true;

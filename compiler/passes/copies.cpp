@@ -93,7 +93,8 @@ void removeFromRegion(Function& function, RegionId region, Facts facts) {
             allocated.emplace(op.result(), facts);
         }
         const std::optional<Copy> copy = matchCopy(function, ops[position]);
-        if (!copy || !allocated.contains(copy->source) || !function.stridesOf(copy->target).empty()) {
+        if (!copy || op.plan.hold == Hold::Apart || !allocated.contains(copy->source) ||
+            !function.stridesOf(copy->target).empty()) {
             continue;
         }
         const auto positionOf = [&](ValueId array) -> size_t {
@@ -104,6 +105,12 @@ void removeFromRegion(Function& function, RegionId region, Facts facts) {
                 allocated.contains(copy->target) && positionOf(copy->target) > positionOf(copy->source);
             Mapping mapping;
             mapping.set(targetIsYounger ? copy->target : copy->source, targetIsYounger ? copy->source : copy->target);
+            const Op& source = *function.definitionOf(copy->source);
+            const Op& target = *function.definitionOf(copy->target);
+            if (!source.text.empty() && !target.text.empty()) {
+                function.remarks.push_back({Remark::Kind::Placed, source.span, source.text,
+                                            target.code == Opcode::View ? "the caller" : target.text});
+            }
             ops.erase(ops.begin() + static_cast<ptrdiff_t>(position--));
             substitute(function, region, mapping);
         }

@@ -37,7 +37,8 @@ private:
             if (analysis::changesArray(op) && op.code != Opcode::Detach) {
                 const bool local = function.definedBy(op.operands[0], Opcode::Allocate) != nullptr;
                 (local && !keepStores ? writers[op.operands[0]] : pendingOps).push_back(id);
-            } else if (op.code == Opcode::Print || op.code == Opcode::Fence || op.code == Opcode::Enter ||
+            } else if (op.code == Opcode::Print || op.code == Opcode::Trace || op.code == Opcode::Fence ||
+                       op.code == Opcode::Enter || (op.code == Opcode::View && op.role != Role::Adopted) ||
                        op.status == Status::Assert || op.status == Status::Argument) {
                 pendingOps.push_back(id);
             }

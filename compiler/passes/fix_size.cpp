@@ -26,10 +26,12 @@ bool fixSize(Function& function, std::string_view name, int64_t value) {
         }
     });
     substitute(function, Function::body, fixed);
-    const std::string message =
-        fmt::format("{}: the size '{}' is %d, but it was fixed at {} by -D", function.signature.name, name, value);
-    builder.insertAt(
-        0, [&] { builder.check(builder.equal(given, builder.index(value)), Status::Argument, message, {given}); });
+    builder.insertAt(0, [&] {
+        builder.check(
+            builder.equal(given, builder.index(value)), Status::Argument,
+            fmt::format("{}: the size '{}' is %d, but it was fixed at {} by -D", function.signature.name, name, value),
+            {given});
+    });
     return true;
 }
 

@@ -2,6 +2,8 @@
 #include "analysis/effects.h"
 #include "passes/passes.h"
 
+#include <fmt/format.h>
+
 namespace arrayc::passes {
 
 using namespace ir;
@@ -43,7 +45,8 @@ private:
     }
 
     [[nodiscard]] bool isCandidate(const Node& node) const {
-        return function[node.id].code == Opcode::Loop && function[node.id].order == Order::Independent;
+        return function[node.id].code == Opcode::Loop && function[node.id].order == Order::Independent &&
+               function[node.id].plan.hold == Hold::Free;
     }
 
     void fuseRegion(RegionId region, Facts wrappingFacts, Facts idealFacts) {
@@ -74,6 +77,7 @@ private:
     bool fuseWithEarlier(std::vector<Node>& nodes, const Node& second, const Facts& wrappingFacts,
                          const Facts& idealFacts) {
         int tries = candidatesPerLoop;
+        bool explained = false;
         for (size_t position = nodes.size(); position-- > 0 && tries > 0;) {
             const Node& first = nodes[position];
             if (!isCandidate(first)) {
@@ -82,20 +86,46 @@ private:
             --tries;
             const bool related = first.effects.conflictsWith(second.effects) ||
                                  analysis::intersect(first.effects.reads, second.effects.reads);
-            if (!related || first.size + second.size > largestFusedBody ||
-                !wrappingFacts.provesEqual(function[first.id].operands[0], function[second.id].operands[0])) {
+            if (!related) {
                 continue;
             }
-            const std::optional<std::vector<bool>> followers = followersOf(std::span(nodes).subspan(position), second);
-            if (followers && staysWithinIterations(first, second, idealFacts)) {
+            std::vector<bool> followers;
+            const std::string obstacle =
+                findObstacle(std::span(nodes).subspan(position), second, wrappingFacts, idealFacts, followers);
+            if (obstacle.empty()) {
                 merge(first.id, second.id);
                 nodes[position] = nodeOf(first.id);
                 nodes[position].fused = true;
-                reorder(std::span(nodes).subspan(position), *followers);
+                reorder(std::span(nodes).subspan(position), followers);
                 return changed = true;
+            }
+            if (!std::exchange(explained, true)) {
+                const Op& loop = function[second.id];
+                function.remarks.push_back({Remark::Kind::Apart, loop.span, loop.plan.name(),
+                                            fmt::format("{}, because {}", function[first.id].plan.name(), obstacle)});
             }
         }
         return false;
+    }
+
+    /// Why `second` cannot be fused with the first of the nodes. If it can, nothing, and `followers` is set.
+    std::string findObstacle(std::span<const Node> nodes, const Node& second, const Facts& wrappingFacts,
+                             const Facts& idealFacts, std::vector<bool>& followers) {
+        const Node& first = nodes.front();
+        if (first.size + second.size > largestFusedBody) {
+            return "together they would be too long";
+        }
+        if (!wrappingFacts.provesEqual(function[first.id].operands[0], function[second.id].operands[0])) {
+            return "their counts may differ";
+        }
+        followers = followersOf(nodes, second).value_or(std::vector<bool>{});
+        if (followers.empty()) {
+            return "it needs that loop to have finished";
+        }
+        const ValueId array = findCrossing(first, second, idealFacts);
+        return array ? fmt::format("an iteration uses elements of '{}' that other iterations write",
+                                   function.definitionOf(array)->text)
+                     : "";
     }
 
     /// Which of the nodes must stay after the first, itself included; nothing if `second` needs one of them finished.
@@ -122,10 +152,11 @@ private:
                                                                                    : std::optional(follows);
     }
 
-    bool staysWithinIterations(const Node& first, const Node& second, const Facts& facts) {
+    /// An array through which different iterations of the two loops depend on each other, if there is one.
+    ValueId findCrossing(const Node& first, const Node& second, const Facts& facts) {
         const Footprint earlier(ideal, facts, first.id);
         const Footprint later(ideal, facts, second.id);
-        return std::ranges::all_of(earlier.accesses, [&](const auto& entry) {
+        const auto crossing = std::ranges::find_if_not(earlier.accesses, [&](const auto& entry) {
             const ValueId array = entry.first;
             if (!later.accesses.contains(array)) {
                 return true;
@@ -136,11 +167,14 @@ private:
             return !earlier.conflict(array, later, array) &&
                    (oneReduction || (earlier.owns(array) && later.owns(array)));
         });
+        return crossing == earlier.accesses.end() ? ValueId{} : crossing->first;
     }
 
     void merge(OpId into, OpId from) {
         Op& first = function[into];
         const Op& second = function[from];
+        first.plan.labels.insert(first.plan.labels.begin(), second.plan.labels.begin(), second.plan.labels.end());
+        first.span = second.span;
         Builder builder(function, first.body());
         Mapping mapping;
         mapping.set(function.indexOf(second), function.indexOf(first));

@@ -29,7 +29,9 @@ public:
     void run() {
         for (const OpId id : std::exchange(function[loop.body()].ops, {})) {
             builder.span = function[id].span;
-            if (!move(id)) {
+            if (move(id)) {
+                remarkOn(function[id]);
+            } else {
                 function[loop.body()].ops.push_back(id);
                 pastCheck = pastCheck || function[id].code == Opcode::Check;
             }
@@ -38,6 +40,20 @@ public:
 
 private:
     [[nodiscard]] bool isInvariant(ValueId value) const { return !inside.contains(value); }
+
+    /// Single instructions, most of them index arithmetic, are not worth a remark.
+    void remarkOn(const Op& op) {
+        const std::string what = op.code == Opcode::Check                               ? "a check"
+                                 : op.code == Opcode::Build                             ? "the array " + op.plan.stage()
+                                 : isLoop(op.code)                                      ? "the loop " + op.plan.name()
+                                 : op.code == Opcode::Call || op.code == Opcode::Extern ? "the call of " + op.text
+                                 : op.code == Opcode::Divide                            ? "a division"
+                                 : op.code == Opcode::Sqrt                              ? "a square root"
+                                                                                        : "";
+        if (!what.empty()) {
+            function.remarks.push_back({Remark::Kind::Hoisted, op.span, loop.plan.name(), what});
+        }
+    }
 
     bool move(OpId id) {
         Op& op = function[id];

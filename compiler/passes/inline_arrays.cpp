@@ -1,6 +1,8 @@
 #include "analysis/effects.h"
 #include "passes/passes.h"
 
+#include <fmt/format.h>
+
 #include <ranges>
 
 namespace arrayc::passes {
@@ -17,6 +19,8 @@ constexpr int cheapWhenShared = 4;
 
 /// Each link of a chain copies all those before it, so a long chain is cut. Loop fusion can still join the pieces.
 constexpr size_t largestInlinedBody = 200;
+/// The operations that all copies of an element may have when a schedule asks for them.
+constexpr size_t mostRequestedCopies = 20'000;
 
 /// Where each array is written and each `Build` is used. Positions count operations in program order.
 class Survey {
@@ -28,6 +32,8 @@ public:
         int count = 0;
         /// Whether a loop may use an element many times.
         bool reused = false;
+        /// The loops, one for each axis, of the last use, if they do nothing but store the elements somewhere.
+        std::vector<OpId> copyLoops;
         size_t depth = 0;
     };
 
@@ -82,6 +88,7 @@ private:
     void addUse(const Op& load) {
         Uses& uses = builds[load.operands[0]];
         ++uses.count;
+        uses.copyLoops = findCopyLoops(load);
         uses.horizon = position;
         if (loops.size() > uses.depth) {
             loops[uses.depth].used.push_back(load.operands[0]);
@@ -103,6 +110,24 @@ private:
                 }
             }
         }
+    }
+
+    [[nodiscard]] std::vector<OpId> findCopyLoops(const Op& load) const {
+        const Values indices = function.indicesOf(load);
+        std::vector<OpId> own;
+        for (const Level& level : std::span(loops).last(std::min(loops.size(), indices.size()))) {
+            const Op& loop = function[level.op];
+            if (loop.code != Opcode::Loop || loop.plan.hold != Hold::Free ||
+                function.indexOf(loop) != indices[own.size()]) {
+                return {};
+            }
+            own.push_back(level.op);
+        }
+        if (own.size() != indices.size()) {
+            return {};
+        }
+        const Op& last = function[function[function[own.back()].body()].ops.back()];
+        return analysis::changesArray(last) && last.operands.back() == load.result() ? own : std::vector<OpId>{};
     }
 
     [[nodiscard]] bool movesWith(ValueId value, ValueId index, int depth) const {
@@ -150,16 +175,68 @@ bool costsAtMost(const Function& function, const Op& build, int limit) {
     return true;
 }
 
+/// Why the array is to be stored, or nothing.
+std::string reasonToStore(const Function& function, OpId id, const Survey& survey, bool alsoSingleUses) {
+    const Op& build = function[id];
+    const Survey::Uses& uses = survey.usesOf(build.result());
+    if (build.plan.hold == Hold::Apart) {
+        return "the schedule needs its loops";
+    }
+    // Until the steps of an expression are one element, its cost is not known, and its uses would keep them apart.
+    const analysis::Effects effects = analysis::effectsOf(function, id);
+    const auto isStep = [&](ValueId array) {
+        return function.definedBy(array, Opcode::Build) != nullptr && survey.usesOf(array).count == 1 &&
+               !survey.usesOf(array).reused;
+    };
+    if (!alsoSingleUses && uses.count > 1 && std::ranges::any_of(effects.reads, isStep)) {
+        return "undecided";
+    }
+    if (build.plan.hold == Hold::Inlined) {
+        if (sizeOf(function, id) * uses.count > mostRequestedCopies) {
+            return "the copies of its element would be too long";
+        }
+    } else if (!costsAtMost(function, build, uses.reused ? cheapWhenReused : cheapWhenShared)) {
+        if (uses.reused) {
+            return "a loop uses each element many times";
+        }
+        if (uses.count != 1) {
+            return fmt::format("it is used in {} places, and costs more to compute than to load", uses.count);
+        }
+        if (!alsoSingleUses || sizeOf(function, id) > largestInlinedBody) {
+            return "its element is too long to copy";
+        }
+    }
+    const bool isDisturbed =
+        std::ranges::any_of(effects.reads, [&](ValueId array) { return survey.isWrittenBefore(array, uses); });
+    return isDisturbed ? "an array that it reads is changed before its last use" : "";
+}
+
+/// Loops that only stored the elements of an inlined array are now the loops of that stage. Gives false if there are
+/// none.
+bool passLabelsOn(Function& function, const Op& build, const Survey::Uses& uses) {
+    if (uses.count != 1 || build.plan.hold != Hold::Free || uses.copyLoops.size() != build.plan.labels.size()) {
+        return false;
+    }
+    for (size_t axis = 0; axis < uses.copyLoops.size(); ++axis) {
+        function[uses.copyLoops[axis]].plan.labels = {build.plan.labels[axis]};
+        function[uses.copyLoops[axis]].span = build.span;
+    }
+    return true;
+}
+
 bool inlineWhere(Function& function, bool alsoSingleUses) {
     const Survey survey(function);
     ValueSet inlined;
+    std::erase_if(function.remarks, [](const Remark& remark) { return remark.kind == Remark::Kind::Stored; });
     const auto pays = [&](OpId id) {
-        const Survey::Uses& uses = survey.usesOf(function[id].result());
-        const bool worthwhile =
-            (alsoSingleUses && uses.count == 1 && !uses.reused && sizeOf(function, id) <= largestInlinedBody) ||
-            costsAtMost(function, function[id], uses.reused ? cheapWhenReused : cheapWhenShared);
-        return worthwhile && std::ranges::none_of(analysis::effectsOf(function, id).reads,
-                                                  [&](ValueId array) { return survey.isWrittenBefore(array, uses); });
+        const Op& build = function[id];
+        const std::string reason = reasonToStore(function, id, survey, alsoSingleUses);
+        if (!reason.empty() || !passLabelsOn(function, build, survey.usesOf(build.result()))) {
+            function.remarks.push_back({reason.empty() ? Remark::Kind::Inlined : Remark::Kind::Stored, build.span,
+                                        build.plan.stage(),
+                                        reason.empty() && build.text == build.plan.stage() ? build.text : reason});
+        }
+        return reason.empty();
     };
     rewrite(function, Function::body, [&](Builder& builder, OpId id) -> std::optional<Values> {
         const Op& op = function[id];

@@ -11,12 +11,20 @@ void materialize(Function& function) {
         if (build.code != Opcode::Build) {
             return std::nullopt;
         }
-        const ValueId array = builder.allocate(function.elementOf(build.result()), build.operands, build.text);
-        builder.forEach(build.operands, [&](const Values& indices) {
-            Mapping mapping;
-            mapping.set(function[build.body()].parameters, indices);
-            builder.store(array, indices, cloneBody(builder, build.body(), mapping).front());
-        });
+        const ValueId array = builder.allocate(function.elementOf(build.result()), build.operands, build.plan.stage());
+        Values indices;
+        for (const ValueId extent : build.operands) {
+            Op& loop = function[builder.openLoop(Opcode::Loop, extent, Order::Independent)];
+            loop.plan.hold = build.plan.hold;
+            if (indices.size() < build.plan.labels.size()) {
+                loop.plan.labels = {build.plan.labels[indices.size()]};
+            }
+            indices.push_back(function.indexOf(loop));
+            builder.region = loop.body();
+        }
+        Mapping mapping;
+        mapping.set(function[build.body()].parameters, indices);
+        builder.store(array, indices, cloneBody(builder, build.body(), mapping).front());
         return Values{array};
     });
 }

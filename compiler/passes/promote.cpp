@@ -17,7 +17,17 @@ public:
     Promoter(Function& function, bool withArrays) : function(function) {
         walk(function, Function::body, [&](OpId id) {
             const Op& op = function[id];
-            if (op.code == Opcode::Allocate) {
+            if (op.code == Opcode::Parallel) {
+                // Values cannot leave a task.
+                for (const ValueId captured : freeValues(function, id)) {
+                    promoted.erase(captured);
+                }
+            } else if (op.plan.vectorized) {
+                // Nor can lanes carry one.
+                for (const ValueId written : analysis::effectsOf(function, id).writes) {
+                    promoted.erase(written);
+                }
+            } else if (op.code == Opcode::Allocate) {
                 const int64_t size = function.constantSizeOf(op.operands).value_or(INT64_MAX);
                 if (op.operands.empty() || (withArrays && size <= largestPromotedArray)) {
                     promoted.insert(op.result());
@@ -40,6 +50,8 @@ public:
             } else if (op.code != Opcode::Allocate || !promoted.contains(op.result())) {
                 function[region].ops.push_back(id);
                 promoteNested(builder, id);
+            } else if (!op.operands.empty() && !op.text.empty()) {
+                function.remarks.push_back({Remark::Kind::Promoted, op.span, op.text});
             }
         }
         function[region].yields = mapping(function[region].yields);
@@ -133,7 +145,13 @@ private:
             }
             const ValueId parameter = addAccumulator(function, id, {reducer, valueOf(cell)});
             contents[cell] = reducer == Reducer::Carried ? parameter : builder.identity(reducer, type);
-            loop.order = reducer == Reducer::Carried ? Order::Sequential : loop.order;
+            if (reducer == Reducer::Carried) {
+                loop.order = Order::Sequential;
+                const std::string& name = function.definitionOf(cell.first)->text;
+                if (!name.empty() && std::ranges::count(loop.plan.carries, name) == 0) {
+                    loop.plan.carries.push_back(name);
+                }
+            }
         }
         promoteRegion(loop.body());
         Values& yields = function[loop.body()].yields;

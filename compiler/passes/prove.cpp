@@ -47,6 +47,10 @@ void proveWith(Function& function, analysis::Arithmetic arithmetic) {
             if (const ValueId known = knownResult(builder, op, facts)) {
                 mapping.set(op.result(), mapping(known));
             }
+        } else if (op.code == Opcode::Subtract && function.elementOf(op.result()) == Element::I64) {
+            if (const std::optional<analysis::Wide> constant = symbolic.of(op.result()).constant()) {
+                mapping.set(op.result(), builder.index(static_cast<int64_t>(*constant)));
+            }
         } else if (op.code == Opcode::FloorDivide || op.code == Opcode::Modulo) {
             op.exact = facts.proves(symbolic.of(op.operands[0])) && facts.proves(symbolic.of(op.operands[1]));
         } else if (infoOf(op.code).typing == Typing::Predicate) {

@@ -33,7 +33,7 @@ bool unrollLoops(Function& function) {
         const Op& loop = function[id];
         const std::optional<int64_t> count =
             loop.code == Opcode::Loop ? function.integerOf(loop.operands[0]) : std::nullopt;
-        if (!count || !isWorthUnrolling(function, id, *count)) {
+        if (!count || loop.plan.hold == Hold::Apart || !isWorthUnrolling(function, id, *count)) {
             return std::nullopt;
         }
         Values state(loop.operands.begin() + 1, loop.operands.end());
@@ -43,6 +43,7 @@ bool unrollLoops(Function& function) {
             mapping.set(std::span(function[loop.body()].parameters).subspan(1), state);
             state = builder.combine(loop.reducers, state, cloneBody(builder, loop.body(), mapping));
         }
+        function.remarks.push_back({Remark::Kind::Unrolled, loop.span, loop.plan.name(), std::to_string(*count)});
         changed = true;
         return state;
     });

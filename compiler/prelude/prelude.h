@@ -5,6 +5,9 @@
 
 namespace arrayc::prelude {
 
+/// Goes before the name of each file in positions, so that no file of a user's has that name.
+constexpr std::string_view folder = "<prelude>/";
+
 struct File {
     /// Without a folder, such as `math.arr`.
     std::string_view name;

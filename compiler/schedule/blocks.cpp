@@ -1,4 +1,5 @@
 #include "ir/walk.h"
+#include "schedule/nest.h"
 #include "schedule/schedule.h"
 
 namespace arrayc::schedule {
@@ -7,8 +8,8 @@ using namespace ir;
 
 namespace {
 
-/// The square root of 2^24, where a sum of `f32` stalls. Folding the lanes once a block then costs about 3%.
-constexpr int64_t blockSize = 4096;
+/// Folding the lanes once a block costs about 3%.
+constexpr int64_t blockSize = longestPlainSum;
 
 bool sumsFloats(const Function& function, const Op& loop, size_t slot) {
     return loop.reducers[slot] == Reducer::Add && isFloat(function.elementOf(loop.results[slot]));
@@ -26,12 +27,9 @@ Values runBlock(Builder& builder, OpId id, ValueId block, const Values& totals) 
         accumulators.push_back({loop.reducers[slot], sumsFloats(function, loop, slot) ? fresh : totals[slot]});
     }
     Values results = builder.loop(count, loop.order, accumulators, [&](ValueId index, const Values& carried) {
-        Mapping mapping;
-        mapping.set(function.indexOf(loop), builder.exactly(Opcode::Add, start, index));
-        mapping.set(std::span(function[loop.body()].parameters).subspan(1), carried);
-        return cloneBody(builder, loop.body(), mapping);
+        return cloneIteration(builder, loop, builder.exactly(Opcode::Add, start, index), carried);
     });
-    function[function[results[0]].definition].vectorized = loop.vectorized;
+    builder.last().plan = loop.plan;
     for (size_t slot = 0; slot < totals.size(); ++slot) {
         if (sumsFloats(function, loop, slot)) {
             results[slot] = builder.add(totals[slot], builder.convert(results[slot], Element::F64));
@@ -45,7 +43,7 @@ Values runBlock(Builder& builder, OpId id, ValueId block, const Values& totals) 
 void blockSums(Function& function) {
     rewrite(function, Function::body, [&](Builder& builder, OpId id) -> std::optional<Values> {
         const Op& loop = function[id];
-        if (loop.code != Opcode::Loop || function.integerOf(loop.operands[0]).value_or(INT64_MAX) <= blockSize) {
+        if (loop.code != Opcode::Loop || constantBoundOf(function, loop.operands[0]).value_or(INT64_MAX) <= blockSize) {
             return std::nullopt;
         }
         std::vector<Accumulator> totals;
@@ -62,6 +60,7 @@ void blockSums(Function& function) {
         Values results =
             builder.loop(builder.groups(loop.operands[0], builder.index(blockSize)), Order::Sequential, totals,
                          [&](ValueId block, const Values& sofar) { return runBlock(builder, id, block, sofar); });
+        builder.last().plan = helperPlan(loop.plan, fmt::format("adds up blocks of {} terms, for accuracy", blockSize));
         for (size_t slot = 0; slot < results.size(); ++slot) {
             results[slot] = builder.convert(results[slot], function.elementOf(loop.results[slot]));
         }

@@ -2,8 +2,11 @@
 #include "analysis/effects.h"
 #include "ir/memory.h"
 #include "schedule/flat_nest.h"
+#include "schedule/nest.h"
 #include "schedule/scatters.h"
 #include "schedule/schedule.h"
+
+#include <fmt/ranges.h>
 
 namespace arrayc::schedule {
 
@@ -27,14 +30,13 @@ constexpr int64_t workPerPrivateElement = 64;
 /// All the private copies of a loop together, unless one alone is larger.
 constexpr int64_t mostPrivateBytes = int64_t{1} << 28;
 
-using Scatters = std::unordered_map<OpId, std::vector<Scatter>>;
-
-void parallel(Builder& builder, ValueId count, llvm::function_ref<void(ValueId, ValueId)> body) {
+void parallel(Builder& builder, const std::string& stage, ValueId count,
+              llvm::function_ref<void(ValueId, ValueId)> body) {
     Function& function = builder.function;
     const RegionId region = function.addRegion();
     const ValueId begin = function.addParameter(region, Type::scalar(Element::I64));
     const ValueId end = function.addParameter(region, Type::scalar(Element::I64));
-    builder.append({.code = Opcode::Parallel, .operands = {count}, .regions = {region}});
+    builder.append({.code = Opcode::Parallel, .operands = {count}, .regions = {region}, .text = stage});
     builder.within(region, [&] { body(begin, end); });
 }
 
@@ -51,22 +53,46 @@ public:
             return runReduction();
         }
         const ValueId grain = grainOfAtLeast(builder.index(1));
-        parallel(builder, builder.groups(total, grain), [&](ValueId begin, ValueId end) {
-            nest.run(builder, builder.multiply(begin, grain),
-                     builder.min(builder.product(std::array{end, grain}), total), {});
+        parallel(builder, loop.plan.stage(), builder.groups(total, grain), [&](ValueId begin, ValueId end) {
+            runShare(builder.multiply(begin, grain), builder.min(builder.product(std::array{end, grain}), total), {});
         });
         return {};
     }
 
 private:
+    Values runShare(ValueId begin, ValueId end, const Values& initial) {
+        if (function.traces) {
+            std::vector<std::string> names;
+            for (const OpId level : nest.loops()) {
+                names.push_back(function[level].plan.name());
+            }
+            builder.append({.code = Opcode::Trace,
+                            .operands = {builder.truth(true), begin, end},
+                            .text = fmt::format("{}: iterations", fmt::join(names, " x "))});
+        }
+        return nest.run(builder, begin, end, initial);
+    }
+
+    /// Says what the array or the nest that was just appended is for.
+    void explainLast(const std::string& purpose) {
+        walk(function, function[builder.region].ops.back(), [&](OpId added) {
+            Op& op = function[added];
+            if (op.plan.labels.empty() &&
+                (isLoop(op.code) || (op.code == Opcode::Allocate && &op == &builder.last()))) {
+                op.plan = helperPlan(isLoop(op.code) ? loop.plan : Plan{}, purpose);
+            }
+        });
+    }
+
     /// The iterations in one unit. All of them, if the work is too small to share.
     ValueId grainOfAtLeast(ValueId least) {
         const Op& innermost = function[nest.innermost()];
         ValueId grain = builder.max(least, builder.groups(builder.index(unitWork), iterationWork));
-        if (innermost.vectorized) {
+        if (innermost.plan.vectorized) {
             const bool hasLoops = std::ranges::any_of(function[innermost.body()].ops,
                                                       [&](OpId op) { return contains(function, op, Opcode::Loop); });
-            const ValueId piece = builder.index(hasLoops ? pieceOfOuterLoop : pieceOfSimpleLoop);
+            const ValueId piece =
+                builder.index(std::max<int64_t>(hasLoops ? pieceOfOuterLoop : pieceOfSimpleLoop, innermost.plan.lanes));
             grain = builder.product(std::array{builder.groups(grain, piece), piece});
         }
         const ValueId small =
@@ -98,6 +124,8 @@ private:
         const auto inPlace = [&] {
             Mapping mapping;
             clone(builder, id, mapping);
+            walk(function, builder.region, [&](OpId copy) { function[copy].plan.parallel = false; });
+            builder.last().plan.purpose = "is the version for too little work to share";
             return mapping(loop.results);
         };
         return builder.branch(
@@ -109,15 +137,18 @@ private:
         Values identities;
         for (size_t slot = 0; slot < loop.results.size(); ++slot) {
             const Type type = function.typeOf(loop.results[slot]);
-            partials.push_back(builder.allocate(type.element, {builder.index(mostChunks)}));
+            partials.push_back(builder.allocate(type.element, {builder.index(mostChunks)}, loop.plan.stage()));
+            explainLast("holds the total of each chunk");
             identities.push_back(builder.identity(loop.reducers[slot], type));
         }
         Values copies;
         for (const Scatter& scatter : scatters) {
-            copies.push_back(
-                builder.allocate(function.elementOf(scatter.array), prefixed(chunks, function.shapeOf(scatter.array))));
+            copies.push_back(builder.allocate(function.elementOf(scatter.array),
+                                              prefixed(chunks, function.shapeOf(scatter.array)),
+                                              function.definitionOf(scatter.array)->text));
+            explainLast("holds the copy of each chunk");
         }
-        parallel(builder, chunks, [&](ValueId begin, ValueId end) {
+        parallel(builder, loop.plan.stage(), chunks, [&](ValueId begin, ValueId end) {
             builder.loop(builder.subtract(end, begin), Order::Sequential, {}, [&](ValueId step, const Values&) {
                 const ValueId chunk = builder.add(begin, step);
                 const Values results = runChunk(chunk, grain, identities, copies);
@@ -126,6 +157,7 @@ private:
                 }
                 return Values{};
             });
+            builder.last().plan = helperPlan(loop.plan, "goes through a thread's chunks");
         });
         for (size_t position = 0; position < scatters.size(); ++position) {
             mergeCopies(scatters[position], copies[position], chunks);
@@ -139,19 +171,22 @@ private:
         for (const auto& [array, reducer] : scatters) {
             const Values shape = function.shapeOf(array);
             const ValueId identity = builder.identity(reducer, Type::scalar(function.elementOf(array)));
-            const ValueId own = builder.allocate(function.elementOf(array), shape);
+            const ValueId own = builder.allocate(function.elementOf(array), shape, function.definitionOf(array)->text);
+            explainLast("is a thread's private copy");
             builder.forEach(shape, [&](const Values& indices) { builder.store(own, indices, identity); });
+            explainLast("clears a private copy");
             privately.set(array, own);
         }
         const ValueId begin = builder.multiply(chunk, grain);
-        Values results = nest.run(builder, begin,
-                                  builder.add(begin, builder.min(builder.subtract(total, begin), grain)), identities);
+        Values results =
+            runShare(begin, builder.add(begin, builder.min(builder.subtract(total, begin), grain)), identities);
         substitute(function, builder.region, privately);
         for (size_t position = 0; position < scatters.size(); ++position) {
             const ValueId own = privately(scatters[position].array);
             builder.forEach(function.shapeOf(own), [&](const Values& indices) {
                 builder.store(copies[position], prefixed(chunk, indices), builder.load(own, indices));
             });
+            explainLast("hands in a private copy");
         }
         return results;
     }
@@ -169,6 +204,7 @@ private:
             });
             return Values{};
         });
+        explainLast("merges the copies in order");
     }
 
     /// In order, and sums of `f32` in `f64`.
@@ -186,6 +222,7 @@ private:
             }
             return builder.combine(loop.reducers, sofar, next);
         });
+        explainLast("combines the totals of the chunks in order");
         for (size_t slot = 0; slot < results.size(); ++slot) {
             results[slot] = builder.convert(results[slot], function.elementOf(partials[slot]));
         }
@@ -202,6 +239,8 @@ private:
     ValueId iterationWork;
 };
 
+} // namespace
+
 bool isSmallForCertain(const Function& function, OpId loop) {
     return analysis::costOf(function, loop) < leastThreadedWork &&
            !contains(
@@ -211,22 +250,17 @@ bool isSmallForCertain(const Function& function, OpId loop) {
                });
 }
 
-} // namespace
-
 void distribute(Function& function) {
     Scatters scatters = findScatters(function);
     rewriteOutermost(function, Function::body, [&](Builder& builder, OpId id) -> std::optional<Values> {
         const Op& loop = function[id];
-        if (loop.order != Order::Independent || isSmallForCertain(function, id)) {
+        if (!loop.plan.parallel) {
             return std::nullopt;
         }
-        const std::vector<Scatter> own = scatters[id];
-        const FlatNest nest(function, id, [&](OpId inner) {
-            return function[inner].order == Order::Independent &&
-                   std::ranges::all_of(scatters[inner],
-                                       [&](const Scatter& scatter) { return std::ranges::count(own, scatter) > 0; });
-        });
-        return Distributor(builder, id, nest, own).run();
+        const FlatNest nest(function, id, scatters, [](const Op& inner) { return inner.plan.parallel; });
+        // The threads are busy by then.
+        walk(function, function[nest.innermost()].body(), [&](OpId inner) { function[inner].plan.parallel = false; });
+        return Distributor(builder, id, nest, scatters[id]).run();
     });
 }
 

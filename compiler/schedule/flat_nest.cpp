@@ -1,6 +1,7 @@
 #include "schedule/flat_nest.h"
 
 #include "analysis/effects.h"
+#include "schedule/nest.h"
 
 namespace arrayc::schedule {
 
@@ -19,7 +20,8 @@ OpId onlyInnerLoop(const Function& function, const Op& outer, const ValueSet& in
         const analysis::Effects effects = analysis::effectsOf(function, op);
         return !effects.observable() && !analysis::intersect(effects.reads, whole.writes) &&
                !contains(function, op, [](const Op& nested) {
-                   return isLoop(nested.code) || nested.code == Opcode::Allocate || nested.code == Opcode::View;
+                   return isLoop(nested.code) || nested.code == Opcode::Allocate || nested.code == Opcode::View ||
+                          nested.code == Opcode::Trace;
                });
     };
     const bool passesResultsOn = body.yields == inner.results && outer.reducers == inner.reducers;
@@ -42,13 +44,22 @@ bool startsFromIdentities(Builder builder, const Op& loop) {
 
 } // namespace
 
-FlatNest::FlatNest(Function& function, OpId outermost, llvm::function_ref<bool(OpId)> joins)
+FlatNest::FlatNest(Function& function, OpId outermost, const Scatters& scatters,
+                   llvm::function_ref<bool(const Op&)> joins)
     : function(function), levels{outermost} {
     const ValueSet inside = definedInside(function, outermost);
     const analysis::Effects effects = analysis::effectsOf(function, outermost);
-    while (!function[levels.back()].vectorized) {
+    const auto scattersOf = [&](OpId loop) {
+        return scatters.contains(loop) ? scatters.at(loop) : std::vector<Scatter>{};
+    };
+    const auto hasPrivateCopies = [own = scattersOf(outermost)](const Scatter& scatter) {
+        return std::ranges::count(own, scatter) > 0;
+    };
+    while (!function[levels.back()].plan.vectorized) {
         const OpId inner = onlyInnerLoop(function, function[levels.back()], inside, effects);
-        if (!inner || !joins(inner) || !startsFromIdentities({function, Function::body}, function[inner])) {
+        if (!inner || function[inner].order != Order::Independent || !joins(function[inner]) ||
+            !std::ranges::all_of(scattersOf(inner), hasPrivateCopies) ||
+            !startsFromIdentities({function, Function::body}, function[inner])) {
             break;
         }
         levels.push_back(inner);
@@ -74,13 +85,9 @@ Values FlatNest::runLevel(Builder& builder, size_t level, ValueId begin, ValueId
     const ValueId stride = count(builder, level + 1);
     const ValueId first = builder.exactly(Opcode::FloorDivide, begin, stride);
     const ValueId last = stride == builder.index(1) ? end : builder.groups(end, stride);
-    std::vector<Accumulator> accumulators;
-    accumulators.reserve(initial.size());
-    for (size_t slot = 0; slot < initial.size(); ++slot) {
-        accumulators.push_back({loop.reducers[slot], initial[slot]});
-    }
-    Values results =
-        builder.loop(builder.subtract(last, first), loop.order, accumulators, [&](ValueId step, const Values&) {
+
+    Values results = builder.loop(
+        builder.subtract(last, first), loop.order, accumulatorsOf(loop, initial), [&](ValueId step, const Values&) {
             const ValueId index = builder.exactly(Opcode::Add, first, step);
             mapping.set(function.indexOf(loop), index);
             if (level + 1 == levels.size()) {
@@ -95,7 +102,8 @@ Values FlatNest::runLevel(Builder& builder, size_t level, ValueId begin, ValueId
             return runLevel(builder, level + 1, innerBegin, innerEnd, Values(operands.begin() + 1, operands.end()),
                             mapping);
         });
-    builder.function[function[builder.region].ops.back()].vectorized = loop.vectorized;
+    builder.last().plan = loop.plan;
+    builder.last().span = loop.span;
     return results;
 }
 

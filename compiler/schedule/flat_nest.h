@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ir/walk.h"
+#include "schedule/scatters.h"
 
 namespace arrayc::schedule {
 
@@ -8,8 +9,11 @@ namespace arrayc::schedule {
 /// anywhere, so that it does not matter which of the loops is long.
 class FlatNest {
 public:
-    /// `joins` says whether an inner loop may be cut too.
-    FlatNest(ir::Function& function, ir::OpId outermost, llvm::function_ref<bool(ir::OpId)> joins);
+    /// `joins` says whether an inner loop is to be cut too, where that is possible.
+    FlatNest(ir::Function& function, ir::OpId outermost, const Scatters& scatters,
+             llvm::function_ref<bool(const ir::Op&)> joins);
+
+    [[nodiscard]] const std::vector<ir::OpId>& loops() const { return levels; }
 
     [[nodiscard]] ir::OpId innermost() const { return levels.back(); }
     /// The number of iterations of the loops from `level` inwards.

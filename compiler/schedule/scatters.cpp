@@ -6,8 +6,8 @@ namespace arrayc::schedule {
 
 using namespace ir;
 
-std::unordered_map<OpId, std::vector<Scatter>> findScatters(const Function& function) {
-    std::unordered_map<OpId, std::vector<Scatter>> scatters;
+Scatters findScatters(const Function& function) {
+    Scatters scatters;
     analysis::Symbolic symbolic(function, analysis::Arithmetic::Ideal);
     walkWithFacts(function, Function::body, analysis::Facts(symbolic), [&](OpId id, const analysis::Facts& facts) {
         if (function[id].order != Order::Independent || !contains(function, id, Opcode::Accumulate)) {

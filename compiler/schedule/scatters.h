@@ -15,6 +15,8 @@ struct Scatter {
 };
 
 /// Those of each independent loop that has any.
-std::unordered_map<ir::OpId, std::vector<Scatter>> findScatters(const ir::Function& function);
+using Scatters = std::unordered_map<ir::OpId, std::vector<Scatter>>;
+
+Scatters findScatters(const ir::Function& function);
 
 } // namespace arrayc::schedule

@@ -1,6 +1,6 @@
 #include "analysis/cost.h"
 #include "analysis/variation.h"
-#include "schedule/scatters.h"
+#include "schedule/legality.h"
 #include "schedule/schedule.h"
 
 #include <cmath>
@@ -23,13 +23,29 @@ constexpr double divergencePenalty = 2;
 
 class Chooser {
 public:
-    explicit Chooser(Function& function) : function(function), scatters(findScatters(function)) {}
+    explicit Chooser(Function& function) : function(function), scatters(findScatters(function)) {
+        walk(function, Function::body, [&](OpId id) {
+            if (function[id].plan.vectorized || function[id].plan.parallel) {
+                marked.insert(&function[id]);
+            }
+            if (function[id].plan.vectorized) {
+                fixed.insert(id);
+            }
+        });
+    }
+
+    /// The loops that a schedule has vectorised.
+    std::unordered_set<OpId> fixed;
 
     /// Marks the best loops in the region, and gives its cost with them.
     double choose(RegionId region) {
         double total = 0;
         for (const OpId id : function[region].ops) {
             const Op& op = function[id];
+            if (fixed.contains(id)) {
+                total += costInLanes(id);
+                continue;
+            }
             double inner = 0;
             for (const RegionId nested : op.regions) {
                 inner += choose(nested);
@@ -37,7 +53,7 @@ public:
             const double asItIs = infoOf(op.code).cost + (isLoop(op.code) ? tripsOf(op) * (inner + 1) : inner);
             const double inLanes = canVectorize(id) ? costInLanes(id) : asItIs;
             if (inLanes < asItIs) {
-                walk(function, id, [&](OpId nested) { function[nested].vectorized = nested == id; });
+                walk(function, id, [&](OpId nested) { function[nested].plan.vectorized = nested == id; });
             }
             total += std::min(asItIs, inLanes);
         }
@@ -51,11 +67,10 @@ private:
     }
 
     [[nodiscard]] bool canVectorize(OpId id) const {
-        return function[id].order == Order::Independent && !scatters.contains(id) &&
-               !contains(function, id, [](const Op& op) {
-                   return op.code == Opcode::Allocate || op.code == Opcode::View || op.code == Opcode::Print ||
-                          op.code == Opcode::Detach || sorts(op.code);
-               });
+        const Op& loop = function[id];
+        return loop.order == Order::Independent && !loop.plan.serial && loop.plan.unroll == 1 &&
+               whyNotInLanes(function, id, scatters).empty() &&
+               !contains(function, id, [&](const Op& op) { return &op != &loop && marked.contains(&op); });
     }
 
     [[nodiscard]] double costInLanes(OpId id) const {
@@ -110,13 +125,23 @@ private:
     }
 
     Function& function;
-    std::unordered_map<OpId, std::vector<Scatter>> scatters;
+    Scatters scatters;
+    /// Those that it has vectorised or made parallel, which no vector loop may hold.
+    std::unordered_set<const Op*> marked;
 };
 
 } // namespace
 
-void chooseVectorLoops(Function& function) {
-    Chooser(function).choose(Function::body);
+std::vector<OpId> chooseVectorLoops(Function& function) {
+    Chooser chooser(function);
+    chooser.choose(Function::body);
+    std::vector<OpId> chosen;
+    walk(function, Function::body, [&](OpId id) {
+        if (function[id].plan.vectorized && !chooser.fixed.contains(id)) {
+            chosen.push_back(id);
+        }
+    });
+    return chosen;
 }
 
 } // namespace arrayc::schedule

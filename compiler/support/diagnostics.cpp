@@ -52,7 +52,9 @@ Diagnostic& Diagnostic::note(std::string remark, Span place) {
 }
 
 Diagnostic& Diagnostic::help(std::string remark) {
-    remarks.push_back({"help", std::move(remark), {}});
+    if (!remark.empty()) {
+        remarks.push_back({"help", std::move(remark), {}});
+    }
     return *this;
 }
 

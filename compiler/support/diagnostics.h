@@ -24,7 +24,7 @@ struct Diagnostic {
     /// Marks an operand on the error's line.
     Diagnostic& underline(Span operand);
     Diagnostic& note(std::string remark, Span place = {});
-    /// Suggests a fix.
+    /// Suggests a fix, unless the text is empty.
     Diagnostic& help(std::string remark);
 };
 

@@ -13,8 +13,10 @@ from harness.compiler import ARRAYC, ROOT
 HERE = Path(__file__).parent
 CASES = sorted(HERE.glob("*.txt"))
 # Those of the driver need a broken machine or file, and are in tests/driver.
-PATTERNS = ("syntax/*.cpp", "check/*.cpp", "passes/*.cpp", "bindings/reserved_names.cpp")
-SOURCES = [path for pattern in PATTERNS for path in sorted((ROOT / "compiler").glob(pattern))]
+PATTERNS = ("syntax/*", "ir/*", "check/*", "passes/*", "schedule/*", "explain/*", "bindings/reserved_names")
+SOURCES = [path for pattern in PATTERNS for path in sorted((ROOT / "compiler").glob(f"{pattern}.cpp"))]
+# Only a fault in the compiler can cause these.
+UNREACHABLE = re.compile("lost track of|defines a value again|is not the definition|not known to be independent")
 TOKENS = re.compile(r"""//.*|'(?:\\.|[^'\n])'|R"\(((?s:.*?))\)"|((?:"(?:\\.|[^"])*"\s*)+)|(;)""")
 
 
@@ -28,11 +30,13 @@ def transcript(program: str, folder: Path) -> str:
     main, *others = re.split(r"(?m)^#file (.*)\n", program)
     for name, text in [("case.arr", main), *zip(others[::2], others[1::2], strict=True)]:
         (folder / name).write_bytes(expand(text))
-    command = [ARRAYC, "case.arr", "--check", *" ".join(re.findall(r"(?m)^#\$ (.*)", main)).split()]
+    options = " ".join(re.findall(r"(?m)^#\$ (.*)", main)).split()
+    shows_text = "--explain" in options or "--emit=schedule" in options
+    command = [ARRAYC, "case.arr", *([] if shows_text else ["--check"]), *options]
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=120, check=False)
-    assert done.returncode == 1, f"status {done.returncode} for:\n{program}{done.stderr}"
-    assert done.stderr.count(": error: ") == 1, f"one mistake needs one error:\n{program}{done.stderr}"
-    return program + "".join(f"| {line}\n" for line in done.stderr.splitlines())
+    assert done.returncode == int(not shows_text), f"status {done.returncode} for:\n{program}{done.stderr}"
+    assert done.stderr.count(": error: ") == done.returncode, f"one mistake needs one error:\n{program}{done.stderr}"
+    return program + "".join(f"| {line}\n" for line in (done.stdout + done.stderr).splitlines())
 
 
 @pytest.mark.parametrize("path", CASES, ids=[path.name for path in CASES])
@@ -63,7 +67,7 @@ def test_every_message_is_triggered() -> None:
         for sentence in sentences(path):
             parts = re.split(r"(?<!\{)\{[^{} ]*\}", sentence)
             pattern = ".*".join(re.escape(part.replace("{{", "{").replace("}}", "}")) for part in parts)
-            if not re.search(pattern, said):
+            if not re.search(pattern, said) and not UNREACHABLE.search(sentence):
                 missing.append(f"{path.name}: {sentence}")
     assert sum(len(sentences(path)) for path in SOURCES) > 200
     assert not missing, "\n".join(missing)

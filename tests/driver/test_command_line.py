@@ -7,7 +7,7 @@ import pytest
 
 from harness.compiler import ARRAYC, ROOT, run, succeed
 
-STAGES = ["tokens", "ast", "ir", "header", "opt", "loops", "counts", "llvm", "asm"]
+STAGES = ["tokens", "ast", "ir", "header", "opt", "schedule", "loops", "counts", "llvm", "asm"]
 
 
 def test_version() -> None:
@@ -15,7 +15,7 @@ def test_version() -> None:
 
 
 def test_every_option_is_documented() -> None:
-    options = set(re.findall(r"--[a-z-]+", succeed(ARRAYC, "--help")))
+    options = set(re.findall(r"--[a-z-]+", "".join(succeed(ARRAYC, *command, "--help") for command in ([], ["run"], ["bench"]))))
     assert {"--emit", "--cpu", "--print-runtime"} <= options
     assert options <= set(re.findall(r"--[a-z-]+", (ROOT / "docs/cli.md").read_text()))
 

@@ -8,6 +8,8 @@
 #include <fmt/format.h>
 #include <llvm/ADT/SmallVector.h>
 #include <llvm/ADT/StringRef.h>
+#include "ir/printer.h"
+#include "ir/reader.h"
 
 namespace arrayc::fuzz {
 namespace {
@@ -26,7 +28,7 @@ check::Program load(std::string_view text, Sources& sources, Diagnostics& diagno
     for (const llvm::StringRef part : parts) {
         const FileId id = sources.add(std::to_string(program.files.size()), part.str());
         check::Program::File& file = program.files.emplace_back();
-        file.tree = syntax::parse(sources, id, diagnostics);
+        file = part.starts_with("fn.") ? check::readCompiled(sources, id, diagnostics) : check::Program::File{syntax::parse(sources, id, diagnostics)};
         for (const ast::Import& import : file.tree.imports) {
             size_t position = 0;
             if (!llvm::StringRef(import.path).getAsInteger(10, position) && position < parts.size()) {
@@ -40,13 +42,22 @@ check::Program load(std::string_view text, Sources& sources, Diagnostics& diagno
     return program;
 }
 
+/// The text of a function reads back, and prints the same again.
+void checkText(const ir::Function& function) {
+Sources sources;
+Diagnostics diagnostics;
+const std::string text = ir::print(function);
+const std::vector<ir::Function> read = ir::read(sources, sources.add("printed", text), diagnostics);
+if (read.size() != 1 || ir::print(read.front()) != text) { fail("printed IR does not read back: " + diagnostics.render(sources)); }
+}
+
 void checkFunction(ir::Function& function, Diagnostics& diagnostics) {
-    if (const std::optional<std::string> problem = ir::verify(function)) {
-        fail("the checker made broken IR: " + *problem);
+    if (const std::optional<ir::Problem> problem = ir::verify(function)) {
+        fail("the checker made broken IR: " + problem->text);
     }
     passes::checkParfors(function, diagnostics);
-    if (const std::optional<std::string> problem = ir::verify(function)) {
-        fail("checking the parfors broke the IR: " + *problem);
+    if (const std::optional<ir::Problem> problem = ir::verify(function)) {
+        fail("checking the parfors broke the IR: " + problem->text);
     }
 }
 
@@ -59,6 +70,7 @@ size_t checkProgram(std::string_view text) {
     ir::Module module = diagnostics.any() ? ir::Module{} : check::check(program, sources, diagnostics);
     if (!diagnostics.any()) {
         for (ir::Function& function : module.exports) {
+checkText(function);
             checkFunction(function, diagnostics);
         }
         for (auto& [name, function] : module.math) {

@@ -1,5 +1,6 @@
 """A short run of the random-program tester; see docs/random-testing.md."""
 
+import re
 import sys
 from pathlib import Path
 
@@ -19,6 +20,15 @@ def test_builds_agree_with_the_interpreter(first):
     done = run_tester(str(first), str(PROGRAMS_PER_TEST), "--shrink=0")
     assert done.returncode == 0, done.stdout + done.stderr
     assert f"{PROGRAMS_PER_TEST} programs, 0 failed" in done.stderr
+
+
+@pytest.mark.parametrize("first", range(0, 40, 2 * PROGRAMS_PER_TEST))
+def test_random_directives_change_no_result(first):
+    done = run_tester(str(first), str(2 * PROGRAMS_PER_TEST), "--schedules", "--quick", "--shrink=0")
+    assert done.returncode == 0, done.stdout + done.stderr
+    accepted = re.search(r"(\d+) of \d+ schedules were accepted", done.stderr)
+    assert accepted
+    assert int(accepted[1]) >= PROGRAMS_PER_TEST / 2
 
 
 def test_a_wrong_compiler_is_caught_and_its_program_shrunk(tmp_path):

@@ -17,7 +17,7 @@ struct Fixture {
 
     ValueId constant(Element element, double value) { return builder.number(Type::scalar(element), value); }
     [[nodiscard]] bool breaks(std::string_view rule) const {
-        return verify(function).value_or("").find(rule) != std::string::npos;
+        return verify(function).value_or(Problem{}).text.find(rule) != std::string::npos;
     }
 };
 
@@ -56,12 +56,12 @@ TEST_CASE_METHOD(Fixture, "the verifier finds a value that is used outside its r
 
 TEST_CASE_METHOD(Fixture, "the verifier finds operands of different types") {
     builder.add(count, function.addParameter(Function::body, Type::scalar(Element::I32)));
-    CHECK(breaks("different types"));
+    CHECK(breaks("wrong types"));
 }
 
 TEST_CASE_METHOD(Fixture, "the verifier finds an access of the wrong rank") {
     builder.load(builder.allocate(Element::F32, {count, count}), {count});
-    CHECK(breaks("wrong rank"));
+    CHECK(breaks("index for each axis"));
 }
 
 TEST_CASE_METHOD(Fixture, "the verifier finds a value carried between independent iterations") {

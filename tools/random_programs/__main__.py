@@ -5,7 +5,8 @@ import sys
 
 from .batch import BUILDS, IMPORT, failures
 from .executors import Build
-from .program import generate
+from .program import Program, generate
+from .scheduling import Tally, with_schedules
 from .shrinking import shrink
 
 PROGRAMS_PER_FILE = 10
@@ -17,6 +18,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("first", type=int, help="the first seed")
     parser.add_argument("count", type=int, nargs="?", default=1, help="how many seeds")
     parser.add_argument("--quick", action="store_true", help="build only at -O2, for this CPU")
+    parser.add_argument("--schedules", action="store_true", help="give each program random directives")
     parser.add_argument("--stop", action="store_true", help="end at the first failure")
     parser.add_argument("--shrink", type=float, default=60, metavar="SECONDS", help="the time to spend on each failure")
     parser.add_argument("--show", choices=("arr", "python"), help="print the programs instead of running them")
@@ -26,13 +28,19 @@ def parse_options() -> argparse.Namespace:
 def main() -> int:
     options = parse_options()
     seeds = range(options.first, options.first + options.count)
+    tally = Tally()
+
+    def make(chosen: range) -> list[Program]:
+        programs = [generate(seed) for seed in chosen]
+        return with_schedules(programs, tally) if options.schedules else programs
+
     if options.show:
-        texts = [getattr(generate(seed), options.show) for seed in seeds]
+        texts = [getattr(program, options.show) for program in make(seeds)]
         print(*([IMPORT] if options.show == "arr" else []), *texts, sep="\n")
         return 0
     failed = 0
     for start in range(0, len(seeds), PROGRAMS_PER_FILE):
-        programs = [generate(seed) for seed in seeds[start : start + PROGRAMS_PER_FILE]]
+        programs = make(seeds[start : start + PROGRAMS_PER_FILE])
         for found in failures(programs, QUICK_BUILDS if options.quick else BUILDS):
             program, failure = shrink(*found, options.shrink)
             print(f"seed {program.seed}: {failure}\n{program.arr}", flush=True)
@@ -40,6 +48,8 @@ def main() -> int:
             if options.stop:
                 return 1
         print(f"{start + len(programs)} programs, {failed} failed", file=sys.stderr)
+    if options.schedules:
+        print(tally, file=sys.stderr)
     return int(failed > 0)
 
 

@@ -1,5 +1,7 @@
 """Random expressions that move elements about: gathers, filters, changes of shape, sorts and scans."""
 
+from dataclasses import replace
+
 from .choices import Form
 from .expressions import Expressions
 from .extents import Extent, Shape, replaced
@@ -93,7 +95,8 @@ class ArrayCalls(Expressions):
         return compose(f"reshape({{}}, {', '.join(extent.count for extent in shape)})", operand)
 
     def spliced(self, scope: Scope, element: str, shape: Shape, depth: int) -> Term:
-        axis, cut = self.random.randrange(len(shape)), self.position(scope)
+        """The cut is the same in each iteration, or an empty generator around it would have an extent of 0."""
+        axis, cut = self.random.randrange(len(shape)), self.position(replace(scope, counters={}))
         parts = [
             subscripted(self.term(scope, element, shape, depth), *along(axis, plain(part)))
             for part in self.random.sample((f":{cut}", f"{cut}:"), 2)

@@ -59,14 +59,19 @@ def compare(
     return last
 
 
+def write_source(programs: Sequence[Program], folder: Path) -> Path:
+    source = folder / "random.arr"
+    source.write_text("\n".join([IMPORT, *(program.arr for program in programs), PROBE]))
+    shutil.copy(LIBRARY, folder)
+    return source
+
+
 def check_together(
     programs: Sequence[Program], builds: Sequence[Build], sizes: Sizes | None = None
 ) -> Failure | list[Failure | None]:
     """The failure of the whole file to compile, or else the first failure of each program."""
     with tempfile.TemporaryDirectory() as folder:
-        source = Path(folder, "random.arr")
-        source.write_text("\n".join([IMPORT, *(program.arr for program in programs), PROBE]))
-        shutil.copy(LIBRARY, folder)
+        source = write_source(programs, Path(folder))
         paths = {build: Path(folder, f"{position}.so") for position, build in enumerate(builds)}
         compiled: dict[str, Path] = {}
         build = None

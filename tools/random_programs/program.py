@@ -41,10 +41,13 @@ class Program:
     steps: Cost
     # Whether the Python still says what the `.arr` does.
     has_twin: bool = True
+    # A line for each directive.
+    schedule: tuple[str, ...] = ()
 
     @property
     def arr(self) -> str:
-        return "".join(line.arr + "\n" for line in self.lines)
+        block = [f"schedule {self.name} {{", *(f"    {line}" for line in self.schedule), "}"] if self.schedule else []
+        return "".join(line + "\n" for line in [*(line.arr for line in self.lines), *block])
 
     @property
     def python(self) -> str:

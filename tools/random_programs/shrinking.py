@@ -44,6 +44,11 @@ def without_statement(program: Program, start: int) -> Iterator[Program]:
             yield replace(program, lines=lines[:start] + body + lines[end + 1 :])
 
 
+def without_directive(program: Program, _: int) -> Iterator[Program]:
+    for position in reversed(range(len(program.schedule))):
+        yield replace(program, schedule=program.schedule[:position] + program.schedule[position + 1 :])
+
+
 def split_group(text: str, opening: int) -> tuple[list[str], int]:
     """The words directly inside a pair of brackets, each with its own brackets, and the position after the pair."""
     words, depth = [""], 0
@@ -112,6 +117,7 @@ def shrink(program: Program, failure: Failure, seconds: float) -> tuple[Program,
     before = None
     while before is not shrinker.program:
         before = shrinker.program
+        shrinker.sweep(without_directive)
         shrinker.sweep(without_statement)
         if not needs_twin:
             shrinker.sweep(with_simpler_line)

@@ -1,0 +1,138 @@
+#include "driver/translation.h"
+
+#include "codegen/codegen.h"
+#include "driver/counts.h"
+#include "driver/stages.h"
+#include "explain/explain.h"
+#include "ir/printer.h"
+#include "lower/lower.h"
+
+#include <llvm/ADT/ArrayRef.h>
+
+namespace arrayc {
+namespace {
+
+/// A function with more operations is huge: some 250 loop nests.
+constexpr size_t largestOrdinaryExport = 10'000;
+
+codegen::Versions lowerVersions(const Options& options, const ir::Function& function, const ir::Module& module,
+                                const codegen::Machine& machine) {
+    const bool isHuge = function.opCount() > largestOrdinaryExport;
+    codegen::Versions versions;
+    for (lower::Target target : llvm::ArrayRef(machine.targets).take_front(isHuge ? 2 : SIZE_MAX)) {
+        if (isHuge) {
+            // Few CPUs still need the lowest version of a portable build.
+            target.effort = versions.empty() && machine.targets.size() > 1 ? lower::Effort::Least : lower::Effort::Less;
+        }
+        codegen::Version& version = versions.emplace_back(target, function);
+        Stages(options, version.function).lower(module, target);
+        version.routines = lower::outlineMath(version.function, target);
+        for (ir::Function& routine : version.routines) {
+            Stages(options, routine).lower(module, target);
+        }
+    }
+    return versions;
+}
+
+/// One export, at each point of the pipeline that it has reached.
+struct Export {
+    const ir::Schedule& given;
+    const ir::Function& scheduled;
+    Decisions decisions;
+    codegen::Versions versions;
+};
+
+std::string explanationOf(const Options& options, const Export& done, const Sources& sources) {
+    explain::History history = {
+        done.decisions.optimized, done.decisions.marked, done.scheduled, {}, options.optimization};
+    for (const codegen::Version& version : done.versions) {
+        history.lowered[version.target.level] = version.function.remarks;
+    }
+    return explain::explain(history, sources);
+}
+
+/// For the stages from `Opt` to `Counts`.
+std::string textOf(const Options& options, const Export& done) {
+    const auto& [stages, placement, marks, optimized, marked] = done.decisions;
+    if (options.emit == Stage::Schedule) {
+        return schedule::printSchedule(done.scheduled.signature.name.substr(options.prefix.size()), done.given, stages,
+                                       placement, marks);
+    }
+    if (options.emit == Stage::Counts) {
+        return describeCounts(optimized, done.versions.back().function);
+    }
+    return ir::print(options.emit == Stage::Opt ? optimized : done.scheduled);
+}
+
+std::string generate(const Options& options, std::vector<Export>& exports, const codegen::Machine& machine,
+                     const Sources& sources) {
+    const Timed timed(options, "llvm");
+    std::vector<codegen::Versions> all;
+    all.reserve(exports.size());
+    for (Export& done : exports) {
+        all.push_back(std::move(done.versions));
+    }
+    using codegen::Format;
+    const Format format = options.emit == Stage::Llvm  ? Format::Llvm
+                          : options.emit == Stage::Asm ? Format::Assembly
+                                                       : Format::Object;
+    return codegen::generate(
+        all, {machine, format, options.addsDebugInfo ? &sources : nullptr, options.invocation.has_value()});
+}
+
+} // namespace
+
+std::string printExports(const ir::Module& module) {
+    std::string text;
+    for (const ir::Function& function : module.exports) {
+        text += (text.empty() ? "" : "\n") + ir::print(function);
+    }
+    return text;
+}
+
+void checkSchedules(const Options& options, const ir::Module& module, Diagnostics& diagnostics) {
+    const Options tuned = {.timesPasses = options.timesPasses};
+    for (const auto& [position, given] : module.schedules) {
+        ir::Function copy = module.exports[position];
+        Stages(tuned, copy).schedule(given, diagnostics);
+    }
+}
+
+Translation translate(const Options& options, ir::Module module, const Sources& sources, Diagnostics& diagnostics) {
+    const Options quiet = {.timesPasses = options.timesPasses};
+    for (auto& [name, function] : module.math) {
+        Diagnostics none;
+        Stages(quiet, function).checkParfors(none);
+        Stages(quiet, function).optimizeMath();
+    }
+    std::vector<Export> exports;
+    for (size_t position = 0; position < module.exports.size(); ++position) {
+        const ir::Schedule& given = module.schedules[position];
+        std::optional<Decisions> decisions = Stages(options, module.exports[position]).schedule(given, diagnostics);
+        exports.push_back({given, module.exports[position], std::move(decisions).value_or(Decisions{})});
+    }
+    if (diagnostics.any()) {
+        return {};
+    }
+    const Stage last = options.showsText() ? options.emit.value_or(Stage::Counts) : Stage::Asm;
+    const codegen::Machine machine = codegen::machineNamed(options.cpu).value_or(codegen::Machine{});
+    Translation translation;
+    for (Export& done : exports) {
+        if (last >= Stage::Counts) {
+            done.versions = lowerVersions(options, done.scheduled, module, machine);
+        }
+        if (options.explains) {
+            translation.explanation +=
+                (translation.explanation.empty() ? "" : "\n") + explanationOf(options, done, sources);
+        } else if (last <= Stage::Counts) {
+            translation.content +=
+                (translation.content.empty() || last == Stage::Counts ? "" : "\n") + textOf(options, done);
+        }
+    }
+    if (last > Stage::Counts) {
+        translation.content = generate(options, exports, machine, sources);
+    }
+    return translation;
+}
+
+} // namespace arrayc

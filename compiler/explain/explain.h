@@ -1,0 +1,23 @@
+#pragma once
+
+#include "ir/function.h"
+
+namespace arrayc::explain {
+
+/// One export at three points of the pipeline.
+struct History {
+    /// After the array passes.
+    const ir::Function& optimized;
+    /// Once its loops are marked, while their counts are still the user's.
+    const ir::Function& marked;
+    /// What `--emit=loops` shows.
+    const ir::Function& scheduled;
+    /// The remarks of lowering, for each x86-64 level.
+    std::map<int, std::vector<ir::Remark>> lowered;
+    int optimization = 2;
+};
+
+/// What the compiler did and did not do, by source line.
+std::string explain(const History& history, const Sources& sources);
+
+} // namespace arrayc::explain

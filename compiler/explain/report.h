@@ -1,0 +1,23 @@
+#pragma once
+
+#include "support/source.h"
+
+#include <map>
+
+namespace arrayc::explain {
+
+/// Sentences, each under the source line that it is about.
+class Report {
+public:
+    explicit Report(const Sources& sources) : sources(sources) {}
+
+    /// A sentence that the line has already is dropped.
+    void add(Span span, std::string sentence);
+    [[nodiscard]] std::string text() const;
+
+private:
+    const Sources& sources;
+    std::map<Span, std::vector<std::string>> lines;
+};
+
+} // namespace arrayc::explain

@@ -1,0 +1,228 @@
+#include "schedule/bounds.h"
+
+#include "analysis/symbolic.h"
+
+namespace arrayc::schedule {
+
+using namespace ir;
+
+namespace {
+
+/// Sums of such numbers do not wrap.
+constexpr analysis::Interval tameRange = {-(analysis::Wide{1} << 56), analysis::Wide{1} << 56};
+/// As in the dependence test, an index with this factor wraps only after more iterations than can be run.
+constexpr int64_t largestFactor = int64_t{1} << 24;
+/// A longer stretch is of no use as a constant.
+constexpr int64_t largestLongest = int64_t{1} << 26;
+/// An index that is deeper is a hash or the like.
+constexpr int deepestIndex = 24;
+
+/// Both ends belong to it. An end that is not known is none.
+struct Bounds {
+    ValueId low;
+    ValueId high;
+};
+
+/// Interval arithmetic that appends its steps as code.
+///
+/// The bounds of sums are right modulo 2^64. For an index that is enough: a range that holds one that is in bounds is
+/// too short to wrap. But to be compared or divided, a value must be `tame`: made of numbers that cannot wrap.
+class BoundsFinder {
+public:
+    BoundsFinder(Builder& builder, OpId loop)
+        : function(builder.function), builder(builder), inside(definedInside(function, loop)),
+          symbolic(function, analysis::Arithmetic::Ideal) {
+        inside.erase(function.indexOf(function[loop]));
+        walk(function, function[loop].body(), [&](OpId id) {
+            if (isLoop(function[id].code)) {
+                counts[function.indexOf(function[id])] = function[id].operands[0];
+            }
+        });
+    }
+
+    Bounds ofIndex(ValueId index) { return of(index, false, 0); }
+
+    Bounds unite(Bounds first, Bounds second) {
+        return {both(Opcode::Min, first.low, second.low), both(Opcode::Max, first.high, second.high)};
+    }
+
+    Stretch clamp(Bounds bounds, ValueId extent) {
+        Stretch stretch = {builder.index(0), extent, function.integerOf(extent)};
+        if (bounds.low) {
+            stretch.begin = builder.min(builder.max(bounds.low, stretch.begin), extent);
+        }
+        if (bounds.high) {
+            const ValueId last = builder.min(bounds.high, builder.subtract(extent, builder.index(1)));
+            stretch.end = builder.max(builder.add(last, builder.index(1)), stretch.begin);
+        }
+        const analysis::Wide most = bounds.low && bounds.high
+                                        ? symbolic.rangeOf(symbolic.of(bounds.high) - symbolic.of(bounds.low)).high + 1
+                                        : analysis::Interval::infinite;
+        if (most < stretch.longest.value_or(largestLongest)) {
+            stretch.longest = std::max<int64_t>(static_cast<int64_t>(std::max<analysis::Wide>(most, 0)), 1);
+            stretch.end = builder.add(stretch.begin, lengthOf(builder, stretch));
+        }
+        return stretch;
+    }
+
+private:
+    ValueId both(Opcode code, ValueId left, ValueId right) {
+        return !left || !right                        ? ValueId{}
+               : left == right && !isPolynomial(code) ? left
+                                                      : builder.apply(code, {left, right});
+    }
+
+    /// For a minimum's upper end, or a maximum's lower one, either operand will do.
+    ValueId either(Opcode code, ValueId left, ValueId right) {
+        return !left ? right : !right ? left : both(code, left, right);
+    }
+
+    ValueId invariant(ValueId value) {
+        return recompute(builder, value, inside, [](const Op& op) { return isPure(op.code); }, copies);
+    }
+
+    bool isTame(ValueId value) {
+        const analysis::Polynomial& polynomial = symbolic.of(value);
+        return symbolic.isMadeOfSizes(polynomial) || symbolic.rangeOf(polynomial).within(tameRange);
+    }
+
+    Bounds tamed(Bounds bounds) {
+        return {bounds.low && isTame(bounds.low) ? bounds.low : ValueId{},
+                bounds.high && isTame(bounds.high) ? bounds.high : ValueId{}};
+    }
+
+    Bounds of(ValueId value, bool mustBeTame, int depth) {
+        if (const ValueId same = invariant(value)) {
+            return {same, same};
+        }
+        const auto [entry, isNew] = known.try_emplace({value, mustBeTame});
+        if (isNew && depth < deepestIndex) {
+            entry->second = compute(value, mustBeTame, depth + 1);
+        }
+        return entry->second;
+    }
+
+    Bounds compute(ValueId value, bool mustBeTame, int depth) {
+        const ValueId one = builder.index(1);
+        if (const auto count = counts.find(value); count != counts.end()) {
+            const ValueId most = tamed(of(count->second, true, depth)).high;
+            return {builder.index(0), most ? builder.subtract(builder.max(most, one), one) : most};
+        }
+        const Op* op = function.definitionOf(value);
+        if (op == nullptr || !isPure(op->code) || op->operands.size() < 2) {
+            return {};
+        }
+        if (isPolynomial(op->code)) {
+            return ofPolynomial(*op, mustBeTame, depth);
+        }
+        const Bounds left = of(op->operands[op->operands.size() - 2], true, depth);
+        const Bounds right = of(op->operands.back(), true, depth);
+        const int64_t constant = function.integerOf(op->operands.back()).value_or(0);
+        switch (op->code) {
+        case Opcode::Min:
+            return {both(Opcode::Min, left.low, right.low), either(Opcode::Min, left.high, right.high)};
+        case Opcode::Max:
+            return {either(Opcode::Max, left.low, right.low), both(Opcode::Max, left.high, right.high)};
+        case Opcode::Select:
+            return unite(left, right);
+        case Opcode::FloorDivide:
+            return constant > 0 ? Bounds{both(op->code, left.low, right.low), both(op->code, left.high, right.low)}
+                                : Bounds{};
+        default:
+            return {};
+        }
+    }
+
+    /// The `end` of `begin + index`, where the index is that of a loop over `end - begin`.
+    [[nodiscard]] ValueId endOfRange(ValueId begin, ValueId index) const {
+        ValueId count = counts.contains(index) ? counts.at(index) : ValueId{};
+        if (const Op* lesser = count ? function.definedBy(count, Opcode::Min) : nullptr) {
+            count = lesser->operands[0];
+        }
+        const Op* length = count ? function.definedBy(count, Opcode::Subtract) : nullptr;
+        return length != nullptr && length->operands[1] == begin ? length->operands[0] : ValueId{};
+    }
+
+    Bounds ofPolynomial(const Op& op, bool mustBeTame, int depth) {
+        const auto operand = [&](size_t position) {
+            const Bounds bounds = of(op.operands[position], mustBeTame, depth);
+            return mustBeTame ? tamed(bounds) : bounds;
+        };
+        const Bounds left = operand(0);
+        const Bounds right = operand(1);
+        const ValueId end = op.code == Opcode::Add && op.exact && left.low != left.high
+                                ? endOfRange(op.operands[0], op.operands[1])
+                                : ValueId{};
+        if (end) {
+            return {left.low, both(Opcode::Subtract, tamed(of(end, true, depth)).high, builder.index(1))};
+        }
+        // With one end unknown, the value could wrap around to beyond the other.
+        if (!left.low || !left.high || !right.low || !right.high) {
+            return {};
+        }
+        if (op.code == Opcode::Add) {
+            return {builder.add(left.low, right.low), builder.add(left.high, right.high)};
+        }
+        if (op.code == Opcode::Subtract) {
+            return {builder.subtract(left.low, right.high), builder.subtract(left.high, right.low)};
+        }
+        return left.low == left.high ? scale(right, left) : scale(left, right);
+    }
+
+    Bounds scale(Bounds bounds, Bounds factor) {
+        const analysis::Polynomial& polynomial = symbolic.of(factor.low);
+        const analysis::Interval range = symbolic.rangeOf(polynomial);
+        const bool isSize = !polynomial.constant() && symbolic.isMadeOfSizes(polynomial);
+        if (factor.low != factor.high || (!isSize && !range.within({-largestFactor, largestFactor})) ||
+            (range.low < 0 && range.high > 0)) {
+            return {};
+        }
+        const Bounds scaled = {builder.multiply(bounds.low, factor.low), builder.multiply(bounds.high, factor.low)};
+        return range.low >= 0 ? scaled : Bounds{scaled.high, scaled.low};
+    }
+
+    Function& function;
+    Builder& builder;
+    ValueSet inside;
+    analysis::Symbolic symbolic;
+    /// The count of the loop that each index inside belongs to.
+    std::unordered_map<ValueId, ValueId> counts;
+    Mapping copies;
+    std::map<std::pair<ValueId, bool>, Bounds> known;
+};
+
+} // namespace
+
+Box boxReadIn(Builder& builder, OpId loop, const Values& arrays) {
+    const Function& function = builder.function;
+    const Values shape = function.shapeOf(arrays.front());
+    BoundsFinder finder(builder, loop);
+    std::vector<Bounds> all;
+    walk(function, loop, [&](OpId id) {
+        const Op& op = function[id];
+        if (op.code != Opcode::Load || std::ranges::count(arrays, op.operands[0]) == 0) {
+            return;
+        }
+        for (size_t axis = 0; axis < shape.size(); ++axis) {
+            const Bounds own = finder.ofIndex(op.operands[axis + 1]);
+            if (axis < all.size()) {
+                all[axis] = finder.unite(all[axis], own);
+            } else {
+                all.push_back(own);
+            }
+        }
+    });
+    all.resize(shape.size());
+    Box box;
+    for (const Bounds& bounds : all) {
+        box.push_back(finder.clamp(bounds, shape[box.size()]));
+    }
+    return box;
+}
+
+ValueId lengthOf(Builder& builder, const Stretch& stretch) {
+    const ValueId length = builder.exactly(Opcode::Subtract, stretch.end, stretch.begin);
+    return stretch.longest ? builder.min(length, builder.index(*stretch.longest)) : length;
+}
+
+} // namespace arrayc::schedule

@@ -1,0 +1,111 @@
+"""What each directive does to the loop IR."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from harness.compiler import ARRAYC, succeed
+
+BLUR = """export fn f(a: f32[h, w]) -> f32[h - 2, w] {
+    let rows = [sqrt(a[y, x]) for y in 0..h, x in 0..w]
+    let out = [rows[y, x] + rows[y + 2, x] for y in 0..h - 2, x in 0..w]
+    return out
+}"""
+PRODUCT = """export fn f(a: f32[n, p], b: f32[p, m]) -> f32[n, m] {
+    let c = [sum(a[i, k] * b[k, j] for k in 0..p) for i in 0..n, j in 0..m]
+    return c
+}"""
+
+
+def emit(source, schedule, stage="loops", *options):
+    Path("f.arr").write_text(f"{source}\nschedule f {{ {schedule} }}\n")
+    return succeed(ARRAYC, "f.arr", f"--emit={stage}", *options)
+
+
+def outline(source, schedule):
+    """The loops and arrays, as in `out.y(rows[] out.x:vectorized)`. Those that only serve others are left out."""
+    text, open_at = "", []
+    for line in emit(source, schedule).splitlines():
+        depth = len(line) - len(line.lstrip())
+        if open_at and depth == open_at[-1]:
+            text, open_at = text.rstrip() + ") ", open_at[:-1]
+        elif (loop := re.search(r"\bloop(\S*) @(\S+)", line)) and "  # " not in line:
+            marks = re.findall(r"parallel|vectorized(?:\(\d+\))?|unrolled\(\d+\)", loop[1])
+            text, open_at = text + ":".join([loop[2], *marks]) + "(", [*open_at, depth]
+        elif (array := re.search(r'= allocate "(\w+)" ([^#]*)', line)) and "totals" not in line:
+            text += f"{array[1]}[{re.sub(r'%[0-9]+', '?', array[2].strip())}] "
+    return text.replace("()", "").strip()
+
+
+ROWS = "rows[?, ?] rows.y:parallel(rows.x:parallel:vectorized)"
+
+
+@pytest.mark.parametrize(
+    ("schedule", "wanted"),
+    [
+        ("", f"{ROWS} out.y:parallel(out.x:parallel:vectorized)"),
+        ("out.serial(y, x)", f"{ROWS} out.y(out.x)"),
+        ("out.parallel(y).vectorize(x, 4)", f"{ROWS} out.y:parallel(out.x:vectorized(4))"),
+        ("out.parallel(x).gpu_blocks(y).gpu_threads(x)", f"{ROWS} out.y(out.x:parallel:vectorized)"),
+        ("out.serial(y, x).vectorize(x, 8).unroll(x, 4)", f"{ROWS} out.y(out.x:vectorized(32))"),
+        ("out.serial(y, x).unroll(y, 2)", f"{ROWS} out.y:unrolled(2)(out.x out.x) out.x"),
+        ("out.serial(y, x).reorder(x, y)", f"{ROWS} out.x(out.y)"),
+        ("out.serial(y, x).split(y, strip, row, 8)", f"{ROWS} out.strip(out.row(out.x))"),
+        ("out.serial(y, x).collapse(y, x, pixel)", f"{ROWS} out.pixel"),
+        ("out.serial(y, x); rows.inline()", "out.y(out.x)"),
+        ("out.serial(y, x); rows.compute_at(out, y).serial(y, x)", "out.y(rows[3, ?] rows.y(rows.x) out.x)"),
+        (
+            "out.serial(y, x).split(y, strip, row, 8); rows.store_at(out, strip).compute_at(out, row).serial(y, x)",
+            "out.strip(rows[4, ?] out.row(rows.y(rows.x) out.x))",
+        ),
+        (
+            "out.serial(y, x); out.when(w < 4).vectorize(y, 8).parallel(y)",
+            f"{ROWS} out/when1.y:parallel:vectorized(8)(out/when1.x) out.y(out.x)",
+        ),
+    ],
+)
+def test_on_a_stencil(schedule, wanted):
+    assert outline(BLUR, schedule) == wanted
+
+
+def test_compute_root_keeps_a_cheap_stage():
+    cheap = BLUR.replace("sqrt", "-")
+    assert "rows" not in outline(cheap, "")
+    assert outline(cheap, "rows.compute_root()").startswith(ROWS)
+
+
+def test_stage_packs_what_one_iteration_reads():
+    tiles = "c.serial(i, j, k).split(j, left, column, 32).split(k, front, depth, 64).reorder(left, front, i)"
+    assert "c.left(c.front(b[64, 32] c.b_d0" in outline(PRODUCT, tiles + ".stage(b, front)")
+
+
+def test_a_reduction_moves_outwards():
+    assert outline(PRODUCT, "c.reorder(i, k, j).parallel(i)") == "c.i:parallel(c.k(c.j:vectorized))"
+
+
+def test_a_whole_tile_stays_in_registers():
+    tiles = "c.split(i, top, row, 4).split(j, left, column, 16).split(k, front, depth, 64)"
+    schedule = tiles + ".reorder(left, front, top, depth, row, column).unroll(row).vectorize(column)"
+    blocks = re.split(r"(?m)^\.LBB\w+:", emit(PRODUCT, schedule, "asm", "--cpu=x86-64-v3"))
+    bodies = [block.partition("\tj")[0] for block in blocks]
+    assert any(body.count("vfmadd") == 8 and not re.search(r"vmov\w+\s+%ymm\d+, .*\(", body) for body in bodies)
+
+
+def test_stream():
+    assert 'store.stream %' in emit(BLUR, "rows.stream()")
+    assert 'store.stream %' not in emit(BLUR, "")
+    serial = "out.serial(y, x).vectorize(x, 8)"
+    assert "movnt" in emit(BLUR, serial + ".stream()", "asm")
+    assert "movnt" not in emit(BLUR, serial, "asm")
+
+
+def test_the_last_schedule_counts_and_none_below_o2():
+    assert emit(BLUR + "\nschedule f { rows.inline() }", "") == emit(BLUR, "")
+    assert "strip" not in emit(BLUR, "out.split(y, strip, row, 8)", "loops", "-O1")
+
+
+def test_a_schedule_for_each_instance():
+    source = "export fn f<T: f32 | f64>(x: T[n]) -> T[n] => x + 1"
+    Path("f.arr").write_text(source + "\nschedule f { result.vectorize(d0, 4) }\nschedule f_f64 { result.vectorize(d0, 2) }")
+    assert re.findall(r"vectorized\((\d)\)", succeed(ARRAYC, "f.arr", "--emit=loops")) == ["4", "2"]

@@ -1,0 +1,80 @@
+# The part of a producer that an iteration needs, for indices of every kind.
+export fn mirrored(x: i64[n]) -> i64[n] {
+    let squares = x * x + 1
+    let out = [squares[n - 1 - i] + squares[i // 2] for i in 0..n]
+    return out
+}
+schedule mirrored {
+    out.split(i, tile, within, 5)
+    squares.compute_at(out, tile)
+}
+export fn gathered(x: i64[n], at: i64[m]) -> i64[m] {
+    let squares = x * x + 1
+    let out = [squares[at[i]] for i in 0..m]
+    return out
+}
+schedule gathered {
+    out.split(i, tile, within, 64).stage(at, tile)
+    squares.compute_at(out, tile)
+}
+# The index wraps around on its way.
+export fn shifted(x: i64[n], far: i64) -> i64[n] {
+    let squares = x * x + 1
+    let out = [squares[max(min(i + far, n - 1), 0)] for i in 0..n]
+    return out
+}
+schedule shifted {
+    out.split(i, tile, within, 8)
+    squares.compute_at(out, tile)
+}
+export fn chained(a: i32[h, w]) -> i32[h, w] {
+    let first = pad(a * a, 1, mode="edge")
+    let second = first[:-2] + first[1:-1] - first[2:]
+    let third = pad(second, 1, axis=0)
+    let out = third[:-2, :-2] - third[2:, 2:]
+    return out
+}
+schedule chained {
+    out.split(d0, strip, row, 6).parallel(strip)
+    third.inline()
+    second.store_at(out, strip).compute_at(out, row)
+    first.store_at(out, strip).compute_at(out, row)
+}
+# Rows are taken upwards, so nothing can be reused; and then columns slide.
+export fn upwards(a: c64[h, w]) -> c64[h - 1, w - 1] {
+    let twice = [a[y, x] * 2j for y in 0..h, x in 0..w]
+    let out = [twice[h - 1 - y, x] + twice[h - 2 - y, x + 1] for y in 0..h - 1, x in 0..w - 1]
+    return out
+}
+schedule upwards {
+    out.split(y, strip, row, 4)
+    twice.store_at(out, strip).compute_at(out, x)
+}
+# A view is a stage too, and a loop of one iteration stores one value.
+export fn turned(a: f32[n, m]) -> f32[m] {
+    let columns = a.T
+    let doubled = columns * 2 + 1
+    let out = sum(doubled, axis=1)
+    return out
+}
+schedule turned {
+    columns.compute_root().stream()
+    doubled.compute_at(out, d1).vectorize(d1, 8)
+}
+
+#> for n in (0, 1, 2, 7, 64, 301):
+#>     x = rng.integers(-99, 99, n)
+#>     squares, i = x * x + 1, np.arange(n)
+#>     same(mirrored(x), squares[::-1] + squares[i // 2])
+#>     at = rng.integers(0, max(n, 1), 3 * n)
+#>     same(gathered(x, at), squares[at])
+#>     for far in (-3, 2, 2**63 - 4):
+#>         same(shifted(x, far), squares[np.clip(i + far, 0, n - 1)])
+#>     for w in (1, 2, 35):
+#>         a = rng.integers(-9, 9, (n + 1, w))
+#>         first = np.pad(a * a, 1, mode="edge")
+#>         third = np.pad(first[:-2] + first[1:-1] - first[2:], ((1, 1), (0, 0)))
+#>         same(chained(a), third[:-2, :-2] - third[2:, 2:])
+#>         same(upwards(a), 2j * (a[:0:-1, :-1] + a[-2::-1, 1:]))
+#>         same(turned(a), (2 * a + 1).sum(0))
+#> fails("INDEX", gathered, [1, 2], [0, 2])

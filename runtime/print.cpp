@@ -1,4 +1,5 @@
-// The `print` statement, and `--trace`. Arrays are laid out as NumPy does it, and floats have the fewest digits that read back.
+// The `print` statement, and `--trace`. Arrays are laid out as NumPy does it, and floats have the fewest digits that
+// read back.
 
 #include "runtime/abi.h"
 

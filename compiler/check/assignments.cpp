@@ -25,12 +25,6 @@ Tensor termOf(Context& context, BinaryOperator op, const Tensor& operand, Kind k
     return op == BinaryOperator::Subtract ? applyUnary(context, ast::UnaryOperator::Negate, term) : term;
 }
 
-std::string withoutSpaces(std::string_view text) {
-    std::string squeezed(text);
-    std::erase_if(squeezed, [](char character) { return std::isspace(static_cast<unsigned char>(character)) != 0; });
-    return squeezed;
-}
-
 } // namespace
 
 std::vector<Value> Evaluator::unpack(const Value& value, size_t count) {

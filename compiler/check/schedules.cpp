@@ -24,10 +24,6 @@ struct Mistake {
     std::string help;
 };
 
-bool placesStage(Kind kind) {
-    return kind >= Kind::Inline && kind <= Kind::StoreAt;
-}
-
 class ScheduleChecker {
 public:
     ScheduleChecker(const ast::File& file, const Sources& sources, SizeTranslator translate)
@@ -71,8 +67,10 @@ private:
             throw Mistake{written.name.span, "'when' takes one condition", "write it as in when(n < 8)"};
         }
         const Span span = file[written.arguments[0]].span;
-        const size_t position =
-            std::ranges::find(schedule.guards, sources.text(span), &ir::Guard::text) - schedule.guards.begin();
+        const auto isSame = [&](const ir::Guard& guard) {
+            return withoutSpaces(guard.text) == withoutSpaces(sources.text(span));
+        };
+        const size_t position = std::ranges::find_if(schedule.guards, isSame) - schedule.guards.begin();
         if (position == mostGuards) {
             throw Mistake{span, fmt::format("a schedule can have at most {} different conditions", mostGuards)};
         }
@@ -138,7 +136,7 @@ private:
     }
 
     void checkPlacement(const Directive& directive) const {
-        if (!placesStage(directive.kind)) {
+        if (!directive.placesStage()) {
             return;
         }
         const std::string_view name = formOf(directive.kind).name;
@@ -146,10 +144,12 @@ private:
             throw Mistake{directive.span, fmt::format("'{}' holds for all sizes, so it cannot follow 'when'", name)};
         }
         for (const Directive& other : schedule.directives) {
-            if (other.stage.text == directive.stage.text && placesStage(other.kind) &&
+            if (other.stage.text == directive.stage.text && other.placesStage() &&
                 (other.kind == Kind::StoreAt) == (directive.kind == Kind::StoreAt)) {
-                throw Mistake{directive.span, fmt::format("'{}' has been placed already, by '{}'", directive.stage.text,
-                                                          formOf(other.kind).name)};
+                throw Mistake{
+                    directive.span,
+                    fmt::format("'{}' has been placed already, by '{}'", directive.stage.text, formOf(other.kind).name),
+                    "keep one of the two"};
             }
         }
     }

@@ -12,6 +12,7 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <cmath>
 
 namespace arrayc {
 namespace {
@@ -150,14 +151,20 @@ void declareInvocationOptions(CLI::App& app, Options& options, Invocation& invoc
         return;
     }
     addRepeated(app, "--size", "NAME=VALUE", "A size, or an integer parameter", [&](const std::string& definition) {
-        auto [name, value] = splitDefinition(definition);
-        std::erase(value, '_');
-        if (llvm::StringRef(value).getAsInteger(10, invocation.sizes[name])) {
-            throw CLI::ValidationError(fmt::format("'{}' is not a whole number", value));
+        const auto [name, value] = splitDefinition(definition);
+        const std::optional<int64_t> size = parseSize(value);
+        if (!size) {
+            throw CLI::ValidationError(fmt::format("'{}' is not a whole number from 0 to 2^48", value));
         }
+        invocation.sizes[name] = *size;
     });
     app.add_option("--seconds", invocation.seconds, "How long to time each thread count (default: 1)")
-        ->check(CLI::Range(0.001, 3600.0));
+        ->check([](const std::string& text) {
+            double seconds = 0;
+            return !llvm::StringRef(text).getAsDouble(seconds) && seconds > 0 && std::isfinite(seconds)
+                       ? ""
+                       : "it must be a positive number";
+        });
     app.add_flag("--json", invocation.asJson, "Print JSON instead of a table");
 }
 

@@ -47,6 +47,18 @@ void keepOnly(ir::Module& module, size_t position) {
     module.schedules = {{0, module.schedules[position]}};
 }
 
+/// Those of `--size`, and those that `-D` fixes.
+std::map<std::string, int64_t> sizesOf(const Options& options, const Invocation& invocation,
+                                       const ir::Signature& signature) {
+    std::map<std::string, int64_t> sizes = invocation.sizes;
+    for (const ir::Slot& slot : signature.slots) {
+        if (slot.role == ir::Slot::Role::Size && options.definitions.contains(slot.name)) {
+            sizes.try_emplace(slot.name, parseSize(options.definitions.at(slot.name)).value_or(0));
+        }
+    }
+    return sizes;
+}
+
 void checkOutputs(const Invocation& invocation, const ir::Signature& signature,
                   const std::vector<std::string>& sources) {
     const auto results = std::ranges::count(signature.slots, ir::Slot::Role::Output, &ir::Slot::role);
@@ -117,8 +129,9 @@ bool invoke(const Options& options, const Invocation& invocation, const Loaded& 
         keepOnly(*module, chooseExport(*module, invocation, sources));
         const ir::Function& function = module->exports.front();
         checkOutputs(invocation, function.signature, loaded.paths);
+        const std::map<std::string, int64_t> sizes = sizesOf(options, invocation, function.signature);
         run::Call call(*module, function, run::matchArguments(function.signature, invocation.arguments),
-                       invocation.isBench ? &invocation.sizes : nullptr);
+                       invocation.isBench ? &sizes : nullptr);
         const std::optional<run::Library> library = load(options, *module, sources, diagnostics);
         if (!library) {
             return false;

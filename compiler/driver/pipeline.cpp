@@ -41,20 +41,16 @@ void checkExternNames(const ir::Module& module, Diagnostics& diagnostics) {
 /// This comes after all the checks, so that `-D` cannot change what compiles.
 void fixSizes(const Options& options, const check::Program& program, ir::Module& module, Diagnostics& diagnostics) {
     for (const auto& [name, text] : options.definitions) {
-        std::string digits = llvm::StringRef(text).trim().str();
-        std::erase(digits, '_');
-        int64_t value = 0;
-        const bool isExtent =
-            !llvm::StringRef(digits).getAsInteger(0, value) && value >= 0 && value <= ir::maximumExtent;
+        const std::optional<int64_t> value = parseSize(text);
         bool isSize = false;
         for (ir::Function& function : module.exports) {
-            isSize = passes::fixSize(function, name, value) || isSize;
+            isSize = passes::fixSize(function, name, value.value_or(0)) || isSize;
         }
         const bool isConstant = std::ranges::any_of(program.files, [&](const check::Program::File& file) {
             return std::ranges::any_of(file.tree.constants,
                                        [&](const ast::Constant& each) { return each.name.text == name; });
         });
-        if (isSize && !isExtent) {
+        if (isSize && !value) {
             diagnostics.error({},
                               fmt::format("-D {}: a size must be a whole number from 0 to 2^48, not '{}'", name, text));
         } else if (!isSize && !isConstant) {
@@ -118,6 +114,15 @@ std::optional<Products> compile(const Options& options, const check::Program& pr
     auto [content, explanation] = translate(options, std::move(*module), sources, diagnostics);
     return diagnostics.any() ? std::nullopt
                              : std::optional(Products{std::move(content), products.header, std::move(explanation)});
+}
+
+std::optional<int64_t> parseSize(std::string_view text) {
+    std::string digits = withoutSpaces(text);
+    std::erase(digits, '_');
+    int64_t value = 0;
+    const bool isSize = !llvm::StringRef(digits).getAsInteger(digits.starts_with("0x") ? 0 : 10, value) && value >= 0 &&
+                        value <= ir::maximumExtent;
+    return isSize ? std::optional(value) : std::nullopt;
 }
 
 std::vector<std::string> passNames() {

@@ -30,6 +30,9 @@ std::optional<ir::Module> checkProgram(const Options& options, const check::Prog
 std::optional<Products> compile(const Options& options, const check::Program& program, Sources& sources,
                                 Diagnostics& diagnostics);
 
+/// A whole number from 0 to 2^48, as `-D` and `--size` give one.
+std::optional<int64_t> parseSize(std::string_view text);
+
 /// What `--print-after` accepts, besides `all`.
 std::vector<std::string> passNames();
 

@@ -164,7 +164,8 @@ std::optional<Decisions> Stages::schedule(const ir::Schedule& given, Diagnostics
         return std::nullopt;
     }
     const ir::Schedule none;
-    for (ir::Function start = function;; function = start) {
+    int attempts = 1;
+    for (ir::Function start = function;; function = start, ++attempts) {
         try {
             follow(options.optimization >= 2 ? given : none, decisions);
             break;
@@ -174,6 +175,10 @@ std::optional<Decisions> Stages::schedule(const ir::Schedule& given, Diagnostics
                 return std::nullopt;
             }
         }
+    }
+    // Printed beside directives that needed another attempt, these would be tried on the earlier ones too.
+    if (attempts > 1) {
+        decisions.placement.directives.clear();
     }
     finish(decisions);
     return decisions;

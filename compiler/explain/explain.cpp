@@ -93,6 +93,8 @@ private:
                 report.add(span, fmt::format("{} needs no array: what is needed of it stays in registers", subject));
             } else if (kind == Remark::Kind::Hoisted) {
                 report.add(span, fmt::format("{} is hoisted out of {}", detail, subject));
+            } else if (kind == Remark::Kind::Guarded) {
+                report.add(span, fmt::format("{} is the version for {}", subject, detail));
             } else if (kind == Remark::Kind::Unrolled) {
                 report.add(span, fmt::format("{} is unrolled: its {} iterations are written out", subject, detail));
             }

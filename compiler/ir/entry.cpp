@@ -7,8 +7,7 @@ namespace {
 
 /// The literal of a dimension such as `n`, `n + 1` or `1 + n`.
 std::optional<int64_t> offsetFrom(std::string dimension, const std::string& size) {
-    std::erase_if(dimension,
-                  [](char next) { return std::string_view(" \t\r\n()").find(next) != std::string_view::npos; });
+    std::erase_if(dimension, [](char next) { return next == '(' || next == ')'; });
     const auto [left, right] = llvm::StringRef(dimension).split('+');
     std::string digits = (left == size ? right : left).str();
     std::erase(digits, '_');
@@ -27,7 +26,7 @@ std::optional<SizeSource> sourceOfSize(const Signature& signature, size_t slot,
 
         for (size_t axis = 0; isGiven(position) && axis < argument.dimensions.size(); ++axis) {
             if (const std::optional<int64_t> offset =
-                    offsetFrom(argument.dimensions[axis], signature.slots[slot].name)) {
+                    offsetFrom(withoutSpaces(argument.dimensions[axis]), signature.slots[slot].name)) {
                 return SizeSource{position, axis, *offset};
             }
         }

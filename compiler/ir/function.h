@@ -90,6 +90,8 @@ struct Remark {
         Apart,
         /// The loop `subject` is gone: its `detail` iterations are written out.
         Unrolled,
+        /// The stage `subject` is the version of a nest for the condition `detail`.
+        Guarded,
         /// A step of the loop `subject` takes `detail` lanes.
         Lanes,
         /// The loop `subject` has stores that go past the caches.

@@ -201,6 +201,11 @@ constexpr bool isLoop(Opcode code) {
 /// `ArgMin` and `ArgMax` are followed by a `Position`, the lowest one that came with the best value.
 enum class Reducer : uint8_t { Carried, Add, Multiply, Min, Max, And, Or, Xor, ArgMin, ArgMax, Position };
 
+/// Whether it is `ArgMin`, `ArgMax` or the `Position` that goes with one.
+constexpr bool isOfPair(Reducer reducer) {
+    return reducer >= Reducer::ArgMin;
+}
+
 /// The operation of a reducer from `Add` to `Xor`.
 Opcode opcodeOf(Reducer reducer);
 /// Nothing if the operation is none of those.

@@ -18,7 +18,14 @@ struct Label {
 };
 
 /// What a schedule needs the array passes to do with a stage.
-enum class Hold : uint8_t { Free, Apart, Inlined };
+enum class Hold : uint8_t {
+    Free,
+    Inlined,
+    /// It keeps its loops, and shares none.
+    Apart,
+    /// Nothing is hoisted out of it either, and it keeps memory of its own.
+    Untouched,
+};
 
 struct Plan {
     /// One for each axis of a `Build`. A loop has one for each loop that was fused into it, the last of those first.
@@ -39,6 +46,7 @@ struct Plan {
     /// How many iterations of a loop without vectors are written out in a row.
     int unroll = 1;
 
+    [[nodiscard]] bool staysApart() const { return hold == Hold::Apart || hold == Hold::Untouched; }
     /// Of the first label, if there is one.
     [[nodiscard]] std::string stage() const { return labels.empty() ? "" : labels.front().stage; }
     [[nodiscard]] std::string name() const { return labels.empty() ? "" : labels.front().text(); }

@@ -41,6 +41,15 @@ struct Directive {
     bool automatic = false;
     /// The position among the schedule's guards of the `when` that it follows, if any.
     std::optional<size_t> guard;
+
+    /// Whether it says where the stage is computed or stored.
+    [[nodiscard]] bool placesStage() const {
+        return kind == Kind::Inline || kind == Kind::ComputeRoot || namesConsumer();
+    }
+    [[nodiscard]] bool namesConsumer() const { return kind == Kind::ComputeAt || kind == Kind::StoreAt; }
+    [[nodiscard]] bool marksLoop() const {
+        return kind == Kind::Parallel || kind == Kind::Vectorize || kind == Kind::Unroll;
+    }
 };
 
 /// What a directive takes.

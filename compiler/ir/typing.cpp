@@ -34,7 +34,7 @@ bool takes(Opcode code, Element element) {
 }
 
 bool reduces(Reducer reducer, Element element) {
-    if (reducer >= Reducer::ArgMin) {
+    if (isOfPair(reducer)) {
         return reducer == Reducer::Position ? element == Element::I64 : isReal(element);
     }
     return reducer == Reducer::Carried || takes(opcodeOf(reducer), element);
@@ -44,9 +44,14 @@ size_t regionCount(Opcode code) {
     return code == If ? 2 : code == Build || isLoop(code) || code == Parallel ? 1 : 0;
 }
 
+bool takesArray(Opcode code) {
+    return isAccess(code) || sorts(code) || code == Detach || code == Address || code == Free || code == Read ||
+           code == Write || code == Prefetch;
+}
+
 bool hasOneResult(Opcode code) {
-    return isPure(code) || definesArray(code) || code == Load || (code >= Detach && code <= Address) || code == Read ||
-           code == Extern;
+    return isPure(code) || definesArray(code) || code == Load || code == Detach || code == Snapshot ||
+           code == Address || code == Read || code == Extern;
 }
 
 class Typer {
@@ -66,7 +71,7 @@ public:
         if (op.code != If && !isLoop(op.code) && results.size() != (hasOneResult(op.code) ? 1 : 0)) {
             return "has too few or too many results";
         }
-        const bool namesArray = op.code >= Load && op.code <= Prefetch && op.code != Snapshot;
+        const bool namesArray = takesArray(op.code);
         const bool mayNameArray = namesArray || op.code == Print;
         if (std::ranges::any_of(std::span(operands).subspan(mayNameArray && !operands.empty() ? 1 : 0),
                                 &Type::isArray) ||
@@ -192,7 +197,7 @@ private:
             return "has the wrong element type";
         }
         if (op.code == Accumulate && (op.reducers.size() != 1 || op.reducers[0] == Reducer::Carried ||
-                                      op.reducers[0] > Reducer::Xor || !reduces(op.reducers[0], array.element))) {
+                                      isOfPair(op.reducers[0]) || !reduces(op.reducers[0], array.element))) {
             return "needs one reducer that suits the elements";
         }
         return writes && !function.isMutable(op.operands[0]) ? "writes an immutable array" : "";

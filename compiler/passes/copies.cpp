@@ -93,8 +93,9 @@ void removeFromRegion(Function& function, RegionId region, Facts facts) {
             allocated.emplace(op.result(), facts);
         }
         const std::optional<Copy> copy = matchCopy(function, ops[position]);
-        if (!copy || op.plan.hold == Hold::Apart || !allocated.contains(copy->source) ||
-            !function.stridesOf(copy->target).empty()) {
+        if (!copy || op.plan.staysApart() || !allocated.contains(copy->source) ||
+            !function.stridesOf(copy->target).empty() ||
+            function.definitionOf(copy->source)->plan.hold == Hold::Untouched) {
             continue;
         }
         const auto positionOf = [&](ValueId array) -> size_t {
@@ -106,10 +107,12 @@ void removeFromRegion(Function& function, RegionId region, Facts facts) {
             Mapping mapping;
             mapping.set(targetIsYounger ? copy->target : copy->source, targetIsYounger ? copy->source : copy->target);
             const Op& source = *function.definitionOf(copy->source);
-            const Op& target = *function.definitionOf(copy->target);
+            Op& target = function[function[copy->target].definition];
             if (!source.text.empty() && !target.text.empty()) {
                 function.remarks.push_back({Remark::Kind::Placed, source.span, source.text,
                                             target.code == Opcode::View ? "the caller" : target.text});
+                // Users know a result without a name by the array that it was.
+                target.text = target.role == Role::Output && target.text == "result" ? source.text : target.text;
             }
             ops.erase(ops.begin() + static_cast<ptrdiff_t>(position--));
             substitute(function, region, mapping);

@@ -198,7 +198,7 @@ void hoistRegion(Function& function, RegionId region, Facts facts) {
         for (const RegionId nested : op.regions) {
             hoistRegion(function, nested, facts.inside(op, nested));
         }
-        if (isLoop(op.code) || op.code == Opcode::Build) {
+        if ((isLoop(op.code) || op.code == Opcode::Build) && op.plan.hold != Hold::Untouched) {
             Builder builder(function, region, op.span);
             Hoister(builder, id, facts).run();
         }

@@ -179,7 +179,7 @@ bool costsAtMost(const Function& function, const Op& build, int limit) {
 std::string reasonToStore(const Function& function, OpId id, const Survey& survey, bool alsoSingleUses) {
     const Op& build = function[id];
     const Survey::Uses& uses = survey.usesOf(build.result());
-    if (build.plan.hold == Hold::Apart) {
+    if (build.plan.staysApart()) {
         return "the schedule needs its loops";
     }
     // Until the steps of an expression are one element, its cost is not known, and its uses would keep them apart.

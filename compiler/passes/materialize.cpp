@@ -12,6 +12,7 @@ void materialize(Function& function) {
             return std::nullopt;
         }
         const ValueId array = builder.allocate(function.elementOf(build.result()), build.operands, build.plan.stage());
+        builder.last().plan.hold = build.plan.hold;
         Values indices;
         for (const ValueId extent : build.operands) {
             Op& loop = function[builder.openLoop(Opcode::Loop, extent, Order::Independent)];

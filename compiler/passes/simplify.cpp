@@ -165,7 +165,7 @@ private:
 
     bool removeTrivialLoop(const Op& op) {
         const int64_t count = function.integerOf(op.operands[0]).value_or(-1);
-        if ((count != 0 && count != 1) || op.plan.hold == Hold::Apart) {
+        if ((count != 0 && count != 1) || op.plan.staysApart()) {
             return false;
         }
         const Values initial(op.operands.begin() + 1, op.operands.end());

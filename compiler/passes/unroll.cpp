@@ -33,7 +33,7 @@ bool unrollLoops(Function& function) {
         const Op& loop = function[id];
         const std::optional<int64_t> count =
             loop.code == Opcode::Loop ? function.integerOf(loop.operands[0]) : std::nullopt;
-        if (!count || loop.plan.hold == Hold::Apart || !isWorthUnrolling(function, id, *count)) {
+        if (!count || loop.plan.staysApart() || !isWorthUnrolling(function, id, *count)) {
             return std::nullopt;
         }
         Values state(loop.operands.begin() + 1, loop.operands.end());

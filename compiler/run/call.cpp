@@ -7,6 +7,8 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Regex.h>
 
 #include <numeric>
 #include <random>
@@ -124,6 +126,12 @@ Texts matchArguments(const ir::Signature& signature, const std::vector<std::stri
         if (named < signature.slots.size() ? !isFree(named) : next == signature.slots.size()) {
             throw Failure{fmt::format("the argument '{}' is one too many for '{}'", argument, signature.name),
                           usageOf(signature)};
+        }
+        if (named == signature.slots.size() && llvm::Regex("^[A-Za-z_][A-Za-z0-9_]*=").match(argument) &&
+            !llvm::sys::fs::exists(argument)) {
+            throw Failure{
+                fmt::format("'{}' has no parameter '{}'", signature.name, argument.substr(0, argument.find('='))),
+                usageOf(signature)};
         }
         texts[named < signature.slots.size() ? named : next] =
             named < signature.slots.size() ? argument.substr(argument.find('=') + 1) : argument;

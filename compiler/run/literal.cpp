@@ -18,7 +18,9 @@ using llvm::StringRef;
 bool readFloat(StringRef text, Element element, char* place) {
     llvm::APFloat real(element == Element::F32 ? llvm::APFloat::IEEEsingle() : llvm::APFloat::IEEEdouble());
     text.consume_front("+");
-    if (llvm::errorToBool(real.convertFromString(text, llvm::APFloat::rmNearestTiesToEven).takeError())) {
+    // It would take `1e` for 1.
+    if (text.rtrim("+-").ends_with_insensitive("e") ||
+        llvm::errorToBool(real.convertFromString(text, llvm::APFloat::rmNearestTiesToEven).takeError())) {
         return false;
     }
     llvm::StoreIntToMemory(real.bitcastToAPInt(), reinterpret_cast<uint8_t*>(place), ir::bytesOf(element));
@@ -26,6 +28,9 @@ bool readFloat(StringRef text, Element element, char* place) {
 }
 
 bool readComplex(StringRef text, Element part, char* place) {
+    if (text.starts_with("(") && text.consume_back(")")) {
+        text = text.drop_front();
+    }
     if (!text.consume_back("j")) {
         return readFloat(text, part, place);
     }
@@ -90,7 +95,7 @@ Shape takeItem(StringRef& text, std::vector<StringRef>& elements, int depth) {
 } // namespace
 
 bool isLiteral(std::string_view text) {
-    const llvm::Regex start(R"(^ *(\[|[-+]?(\.?[0-9]|(inf|nan)j?$)|(true|false)$))", llvm::Regex::IgnoreCase);
+    const llvm::Regex start(R"(^ *(\[|\(?[-+]?(\.?[0-9]|(inf|nan)j?$)|(true|false)$))", llvm::Regex::IgnoreCase);
     return start.match(text) && !text.ends_with(".npy");
 }
 

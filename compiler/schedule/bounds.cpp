@@ -1,6 +1,6 @@
 #include "schedule/bounds.h"
 
-#include "analysis/symbolic.h"
+#include "analysis/prover.h"
 
 namespace arrayc::schedule {
 
@@ -47,6 +47,12 @@ public:
     }
 
     Stretch clamp(Bounds bounds, ValueId extent) {
+        const auto reachesEnd = [&] {
+            return analysis::Facts(symbolic).proves(symbolic.of(bounds.high) + 1 - symbolic.of(extent));
+        };
+        if (bounds.low == builder.index(0) && bounds.high && reachesEnd()) {
+            bounds = {};
+        }
         Stretch stretch = {builder.index(0), extent, function.integerOf(extent)};
         if (bounds.low) {
             stretch.begin = builder.min(builder.max(bounds.low, stretch.begin), extent);
@@ -67,9 +73,7 @@ public:
 
 private:
     ValueId both(Opcode code, ValueId left, ValueId right) {
-        return !left || !right                        ? ValueId{}
-               : left == right && !isPolynomial(code) ? left
-                                                      : builder.apply(code, {left, right});
+        return left && right ? builder.apply(code, {left, right}) : ValueId{};
     }
 
     /// For a minimum's upper end, or a maximum's lower one, either operand will do.

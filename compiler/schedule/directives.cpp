@@ -17,7 +17,7 @@ namespace {
 
 /// Whether the first argument may be a stage.
 bool namesAnotherStage(const Directive& directive) {
-    return directive.kind >= Kind::ComputeAt && directive.kind <= Kind::Stage;
+    return directive.namesConsumer() || directive.kind == Kind::Stage;
 }
 
 bool isMark(const Directive& directive) {
@@ -38,8 +38,9 @@ const Directive* findDirective(const Schedule& schedule, const std::string& stag
 /// The directive that most likely made the marks of a loop, which may have been renamed since.
 const Directive& causeOfMarks(const Schedule& schedule, const Plan& plan) {
     return *std::ranges::max_element(schedule.directives, {}, [&](const Directive& directive) {
-        const bool marks = directive.kind >= Kind::Parallel && directive.kind <= Kind::Unroll;
-        const auto isOwn = [&](const Label& label) { return marks && label.stage == stageOf(directive); };
+        const auto isOwn = [&](const Label& label) {
+            return directive.marksLoop() && label.stage == stageOf(directive);
+        };
         const auto isNamed = [&](const Label& label) {
             return isOwn(label) && label.loop.starts_with(directive.names[0].text);
         };
@@ -99,7 +100,7 @@ bool checkStageNames(const Schedule& schedule, const std::vector<Stage>& stages,
     };
     for (const Directive& directive : schedule.directives) {
         check(directive.stage);
-        if (directive.kind == Kind::ComputeAt || directive.kind == Kind::StoreAt) {
+        if (directive.namesConsumer()) {
             check(directive.names[0]);
         }
     }
@@ -112,7 +113,14 @@ bool holdStagesOf(Function& function, const Schedule& schedule, const Directive&
                     findDirective(schedule, stage, Kind::Inline) != nullptr ? Hold::Inlined : Hold::Apart);
     };
     const bool changed = holdOne(directive.stage.text);
-    return (namesAnotherStage(directive) && holdOne(directive.names[0].text)) || changed;
+    if ((namesAnotherStage(directive) && holdOne(directive.names[0].text)) || changed) {
+        return true;
+    }
+    // What was hoisted out of a loop may be what stands in the way.
+    const bool needsWholeNest =
+        directive.namesConsumer() || directive.kind == Kind::Collapse || directive.kind == Kind::Stage;
+    return needsWholeNest &&
+           hold(function, directive.namesConsumer() ? directive.names[0].text : directive.stage.text, Hold::Untouched);
 }
 
 Applier::Applier(Function& function, const Schedule& schedule, const std::vector<Stage>& stages)
@@ -167,6 +175,9 @@ bool Applier::restructure() {
             }
         }
     }
+    // What has moved may be hoisted from its new place.
+    walk(function, Function::body,
+         [&](OpId id) { function[id].plan.hold = std::min(function[id].plan.hold, Hold::Apart); });
     return changed;
 }
 
@@ -258,6 +269,10 @@ void Applier::place(const Directive* compute, const Directive* store) {
         if (std::ranges::find(stages, consumer, &Stage::name) <= std::ranges::find(stages, name, &Stage::name)) {
             refuse("'{}' cannot be placed inside '{}', which does not come after it", name, consumer);
         }
+        if (std::ranges::any_of(schedule.directives,
+                                [&](const Directive& other) { return other.guard && other.stage.text == consumer; })) {
+            refuse("'{}' cannot be placed inside '{}', which has versions for 'when'", name, consumer);
+        }
         return ungroup(function, loopsNamed(consumer, directive.names[1]).front());
     };
     OpId storage;
@@ -295,6 +310,7 @@ void Applier::addVersion(const Directive& directive) {
     }
     const Guard& guard = schedule.guards[*directive.guard];
     for (const OpId nest : nestsOf(function, directive.stage.text)) {
+        function.remarks.push_back({Remark::Kind::Guarded, function[nest].span, stageOf(directive), guard.text});
         const auto copy = [&](Builder& builder, std::optional<size_t> version) {
             Mapping mapping;
             clone(builder, nest, mapping);

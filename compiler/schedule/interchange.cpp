@@ -30,13 +30,20 @@ public:
 
     Values run() {
         checkShape();
+        if (!outer.results.empty() && outer.order == inner.order && holdsOnly(function, loops.outer, loops.inner)) {
+            return swapReductions();
+        }
         allocate();
         const auto needsOwnRun = [&](OpId op) { return !repeats(op) && function[op].code != Opcode::Allocate; };
         if (!totals.empty() || std::ranges::any_of(before, needsOwnRun)) {
             copyOfOuter("prepares for the loop " + inner.plan.name(), {},
                         [&](ValueId index) { return runBefore(index); });
         }
-        runMiddle();
+        runSwapped(accumulates ? Order::Independent : Order::Sequential, {},
+                   [&](ValueId index, ValueId innerIndex, const Mapping& mapping) {
+                       runIteration(index, innerIndex, mapping);
+                       return Values{};
+                   });
         if (after.empty() && outer.results.empty()) {
             return {};
         }
@@ -112,7 +119,7 @@ private:
             }
         }
         accumulates = inner.order == Order::Independent &&
-                      std::ranges::all_of(inner.reducers, [](Reducer reducer) { return reducer < Reducer::ArgMin; });
+                      std::ranges::all_of(inner.reducers, [](Reducer reducer) { return !isOfPair(reducer); });
         for (size_t slot = 0; slot < inner.results.size(); ++slot) {
             // Totals in memory are not summed in blocks; wider ones keep a long sum as accurate.
             const Element element = function.elementOf(inner.results[slot]);
@@ -188,32 +195,48 @@ private:
         storeTotals(index, accumulates ? terms : builder.combine(inner.reducers, sofar, terms), accumulates);
     }
 
-    // A count that varies, as that of the last tile does, gives way to its bound and a test.
-    void runMiddle() {
+    /// Appends the inner loop, around a copy of the outer one in which `iteration` runs. A count that varies, as that
+    /// of
+    /// the last tile does, gives way to its bound and a test.
+    Values runSwapped(Order order, std::span<const Accumulator> accumulators,
+                      llvm::function_ref<Values(ValueId, ValueId, const Mapping&)> iteration) {
         const ValueId count = invariantOf(builder, loops.outer, inner.operands[0]);
         const std::optional<int64_t> bound = constantBoundOf(function, inner.operands[0]);
         if (!count && !bound) {
             refuse("the range of the loop {} depends on {}", quoted(inner), quoted(outer));
         }
-        const Order order = accumulates ? Order::Independent : Order::Sequential;
-        builder.loop(count ? count : builder.index(bound.value_or(0)), order, {},
-                     [&](ValueId innerIndex, const Values&) {
-                         copyOfOuter("", {}, [&](ValueId index) {
-                             const Mapping mapping = replay(index, false);
-                             if (count) {
-                                 runIteration(index, innerIndex, mapping);
-                             } else {
-                                 builder.when(builder.less(innerIndex, mapping(inner.operands[0])),
-                                              [&] { runIteration(index, innerIndex, mapping); });
-                             }
-                             return Values{};
+        const Values identities =
+            accumulators.empty() ? Values{} : Values(inner.operands.begin() + 1, inner.operands.end());
+        const auto step = [&](ValueId index, ValueId innerIndex) {
+            // Reductions have no loop before them to make the checks.
+            const Mapping mapping = replay(index, !accumulators.empty());
+            const auto run = [&] { return iteration(index, innerIndex, mapping); };
+            return count ? run() : builder.branch(builder.less(innerIndex, mapping(inner.operands[0])), run, [&] {
+                return Values(identities);
+            });
+        };
+        Values results =
+            builder.loop(count ? count : builder.index(bound.value_or(0)), order, accumulators,
+                         [&](ValueId innerIndex, const Values&) {
+                             Values parts = copyOfOuter(
+                                 "", accumulators.empty() ? std::vector<Accumulator>{} : accumulatorsOf(inner),
+                                 [&](ValueId index) { return step(index, innerIndex); });
+                             result.inner = function[builder.region].ops.back();
+                             return parts;
                          });
-                         result.inner = function[builder.region].ops.back();
-                         return Values{};
-                     });
         result.outer = function[builder.region].ops.back();
         builder.last().plan = inner.plan;
         builder.last().span = inner.span;
+        return results;
+    }
+
+    /// Two loops of one reduction need no memory.
+    Values swapReductions() {
+        return runSwapped(Order::Independent, accumulatorsOf(outer),
+                          [&](ValueId, ValueId innerIndex, const Mapping& mapping) {
+                              return cloneIteration(builder, inner, innerIndex,
+                                                    Values(inner.operands.begin() + 1, inner.operands.end()), mapping);
+                          });
     }
 
     Values runAfter(ValueId index) {

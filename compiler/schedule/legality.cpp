@@ -64,6 +64,10 @@ std::string whyNotInLanes(const Function& function, OpId loop, const Scatters& s
 }
 
 int64_t unrolledSizeOf(const Function& function, OpId loop) {
+    // What a loop becomes in vectors, with its tail, counted in operations on 32 bytes.
+    constexpr uint64_t overheadOfLoop = 30;
+    constexpr uint64_t leastCopiesInLanes = 3;
+    constexpr int lanesOfOperation = 8;
     const Op& op = function[loop];
     uint64_t size = op.code == Opcode::Call ? infoOf(Opcode::Call).cost : 1;
     for (const RegionId region : op.regions) {
@@ -71,10 +75,15 @@ int64_t unrolledSizeOf(const Function& function, OpId loop) {
             size = llvm::SaturatingAdd<uint64_t>(size, unrolledSizeOf(function, nested));
         }
     }
-    // Unless the count is known, the remainder is one more copy.
-    const bool isWhole = !isLoop(op.code) || op.plan.unroll == 1 ||
-                         function.integerOf(op.operands[0]).value_or(INT64_MAX) <= op.plan.unroll;
-    const uint64_t copies = op.plan.unroll + (isWhole ? 0 : 1);
+    uint64_t copies = op.plan.unroll;
+    if (isLoop(op.code) && copies == 1) {
+        const bool isInnermost =
+            !contains(function, loop, [&](const Op& inner) { return &inner != &op && isLoop(inner.code); });
+        copies = isInnermost || op.plan.vectorized
+                     ? std::max<uint64_t>(leastCopiesInLanes, op.plan.lanes / lanesOfOperation)
+                     : 1;
+        size = llvm::SaturatingAdd(size, overheadOfLoop / copies);
+    }
     return static_cast<int64_t>(std::min<uint64_t>(llvm::SaturatingMultiply(size, copies), INT64_MAX));
 }
 

@@ -11,7 +11,7 @@ std::string whyNotIndependent(const ir::Function& function, ir::OpId loop);
 /// It does not look at the marks of the loops inside.
 std::string whyNotInLanes(const ir::Function& function, ir::OpId loop, const Scatters& scatters);
 
-/// How many operations the loop becomes when it is unrolled as its marks say.
+/// About how many operations the loop becomes when it is unrolled and vectorised.
 int64_t unrolledSizeOf(const ir::Function& function, ir::OpId loop);
 
 } // namespace arrayc::schedule

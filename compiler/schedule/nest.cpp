@@ -96,6 +96,27 @@ Values cloneIteration(Builder& builder, const Op& loop, ValueId index, const Val
     return cloneBody(builder, loop.body(), mapping);
 }
 
+bool holdsOnly(Function& function, OpId outer, OpId inner) {
+    const Region& body = function[function[outer].body()];
+    const Op& last = function[inner];
+    if (body.ops.empty() || body.ops.back() != inner || body.yields != last.results ||
+        function[outer].reducers != last.reducers) {
+        return false;
+    }
+    const ValueSet inside = definedInside(function, outer);
+    const analysis::Effects effects = analysis::effectsOf(function, outer);
+    const auto mayRepeat = [&](OpId id) {
+        const Op& op = function[id];
+        return isRepeatable(op, inside, effects) || (op.code == Opcode::Check && op.status != Status::Assert);
+    };
+    const Values carried(body.parameters.begin() + 1, body.parameters.end());
+    const std::vector<int> uses = countUses(function);
+    Builder constants(function, Function::body);
+    return std::all_of(body.ops.begin(), body.ops.end() - 1, mayRepeat) &&
+           Values(last.operands.begin() + 1, last.operands.end()) == startOfPart(constants, last, carried) &&
+           std::ranges::all_of(carried, [&](ValueId value) { return uses[value.index] <= 1; });
+}
+
 Plan helperPlan(const Plan& served, std::string purpose) {
     return {.labels = served.labels, .purpose = std::move(purpose)};
 }

@@ -62,6 +62,10 @@ ir::Values startOfPart(ir::Builder& builder, const ir::Op& loop, const ir::Value
 ir::Values cloneIteration(ir::Builder& builder, const ir::Op& loop, ir::ValueId index, const ir::Values& carried,
                           ir::Mapping mapping = {});
 
+/// Whether the outer loop ends with the inner one, hands its results to that and takes them back, and before it does
+/// only what may run any number of times.
+bool holdsOnly(ir::Function& function, ir::OpId outer, ir::OpId inner);
+
 /// The plan for a loop that serves the one with this plan, and has none of its marks.
 ir::Plan helperPlan(const ir::Plan& served, std::string purpose);
 

@@ -319,7 +319,10 @@ void computeAt(Function& function, OpId producer, OpId loop, OpId storage) {
     nest.checkMoveTo(loop);
     const Span span = function[producer].span;
     if (storage != loop) {
-        nest.checkMoveTo(storage);
+        if (placeOf(function, producer).isInside(storage)) {
+            refuse("'{}' is made anew inside the loop {}, so it cannot be stored there",
+                   function[producer].plan.stage(), quoted(function[storage]));
+        }
         slide(function, nest, loop, storage, span);
     } else {
         std::optional<Buffers> buffers;

@@ -7,22 +7,6 @@ namespace arrayc::schedule {
 
 using namespace ir;
 
-namespace {
-
-/// Whether the outer loop only hands its results to the inner one and takes them back.
-bool passesResultsOn(Builder& builder, const Op& outer, const Op& inner) {
-    const Region& body = builder.function[outer.body()];
-    if (body.yields != inner.results || outer.reducers != inner.reducers) {
-        return false;
-    }
-    const Values carried(body.parameters.begin() + 1, body.parameters.end());
-    const std::vector<int> uses = countUses(builder.function);
-    return Values(inner.operands.begin() + 1, inner.operands.end()) == startOfPart(builder, outer, carried) &&
-           std::ranges::all_of(carried, [&](ValueId value) { return uses[value.index] <= 1; });
-}
-
-} // namespace
-
 LoopPair split(Function& function, OpId loop, const Label& outer, const Label& inner, int64_t factor) {
     const Op& whole = function[loop];
     LoopPair pair;
@@ -81,15 +65,7 @@ void collapse(Function& function, LoopPair loops, const Label& label) {
     const Op& outer = function[loops.outer];
     const Op& inner = function[loops.inner];
     const std::vector<OpId> ops = function[outer.body()].ops;
-    const ValueSet inside = definedInside(function, loops.outer);
-    const analysis::Effects effects = analysis::effectsOf(function, loops.outer);
-    const auto mayRepeat = [&](OpId id) {
-        const Op& op = function[id];
-        return isRepeatable(op, inside, effects) || (op.code == Opcode::Check && op.status != Status::Assert);
-    };
-    Builder constants(function, Function::body);
-    if (ops.empty() || ops.back() != loops.inner || !std::all_of(ops.begin(), ops.end() - 1, mayRepeat) ||
-        !passesResultsOn(constants, outer, inner)) {
+    if (!holdsOnly(function, loops.outer, loops.inner)) {
         refuse("the loop {} must hold nothing but the loop {} for them to be collapsed", quoted(outer), quoted(inner));
     }
     replace(function, loops.outer, [&](Builder& builder) {

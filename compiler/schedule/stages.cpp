@@ -60,9 +60,11 @@ std::vector<Stage> listStages(const Function& function) {
 bool hold(Function& function, const std::string& stage, Hold hold) {
     bool changed = false;
     walk(function, Function::body, [&](OpId id) {
-        if (Plan& plan = function[id].plan; plan.hold == Hold::Free && plan.stage() == stage) {
-            plan.hold = function[id].code == Opcode::Build ? hold : Hold::Apart;
-            changed = true;
+        if (Plan& plan = function[id].plan; plan.stage() == stage) {
+            const Hold wanted = hold == Hold::Inlined && function[id].code != Opcode::Build ? Hold::Apart : hold;
+            const bool tightens = plan.hold == Hold::Free || (plan.hold == Hold::Apart && wanted == Hold::Untouched);
+            plan.hold = tightens ? wanted : plan.hold;
+            changed = changed || tightens;
         }
     });
     return changed;

@@ -52,12 +52,14 @@ Placement findPlacement(const Function& function, const Schedule& given, const s
         inlined.insert(remark.kind == Remark::Kind::Inlined ? remark.detail : "");
     }
     std::set<std::string> placed;
+    std::set<std::string> changed;
     for (const Directive& directive : given.directives) {
-        placed.insert(directive.kind >= Kind::Inline && directive.kind <= Kind::StoreAt ? directive.stage.text : "");
+        placed.insert(directive.placesStage() ? directive.stage.text : "");
+        changed.insert(directive.kind == Kind::Split || directive.kind == Kind::Collapse ? directive.stage.text : "");
     }
     Placement placement;
     for (const Stage& stage : stages) {
-        if (!index[stage.name].empty()) {
+        if (!index[stage.name].empty() && !changed.contains(stage.name)) {
             placement.comments[stage.name] = describeLoops(function, stage.name, index[stage.name]);
         }
         if (placed.contains(stage.name) || stage.axes.empty()) {

@@ -1,6 +1,7 @@
 #include "support/source.h"
 
 #include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include <algorithm>
 
@@ -30,6 +31,12 @@ size_t lineIndex(const std::vector<uint32_t>& starts, uint32_t offset) {
 }
 
 } // namespace
+
+std::string withoutSpaces(std::string_view text) {
+    std::string squeezed(text);
+    std::erase_if(squeezed, llvm::isSpace);
+    return squeezed;
+}
 
 FileId Sources::add(std::string name, std::string text) {
     if (text.starts_with(byteOrderMark)) {

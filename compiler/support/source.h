@@ -31,6 +31,9 @@ struct LineColumn {
     uint32_t column = 0;
 };
 
+/// For comparing pieces of source.
+std::string withoutSpaces(std::string_view text);
+
 /// The text of every file of one compilation. Views of it stay valid as long as this object.
 class Sources {
 public:

@@ -15,7 +15,9 @@ def test_version() -> None:
 
 
 def test_every_option_is_documented() -> None:
-    options = set(re.findall(r"--[a-z-]+", "".join(succeed(ARRAYC, *command, "--help") for command in ([], ["run"], ["bench"]))))
+    options = set(
+        re.findall(r"--[a-z-]+", "".join(succeed(ARRAYC, *command, "--help") for command in ([], ["run"], ["bench"])))
+    )
     assert {"--emit", "--cpu", "--print-runtime"} <= options
     assert options <= set(re.findall(r"--[a-z-]+", (ROOT / "docs/cli.md").read_text()))
 

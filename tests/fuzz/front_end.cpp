@@ -1,6 +1,8 @@
 #include "front_end.h"
 
 #include "check/check.h"
+#include "ir/printer.h"
+#include "ir/reader.h"
 #include "ir/verifier.h"
 #include "passes/passes.h"
 #include "syntax/parser.h"
@@ -8,8 +10,6 @@
 #include <fmt/format.h>
 #include <llvm/ADT/SmallVector.h>
 #include <llvm/ADT/StringRef.h>
-#include "ir/printer.h"
-#include "ir/reader.h"
 
 namespace arrayc::fuzz {
 namespace {
@@ -28,7 +28,8 @@ check::Program load(std::string_view text, Sources& sources, Diagnostics& diagno
     for (const llvm::StringRef part : parts) {
         const FileId id = sources.add(std::to_string(program.files.size()), part.str());
         check::Program::File& file = program.files.emplace_back();
-        file = part.starts_with("fn.") ? check::readCompiled(sources, id, diagnostics) : check::Program::File{syntax::parse(sources, id, diagnostics)};
+        file = part.starts_with("fn.") ? check::readCompiled(sources, id, diagnostics)
+                                       : check::Program::File{syntax::parse(sources, id, diagnostics)};
         for (const ast::Import& import : file.tree.imports) {
             size_t position = 0;
             if (!llvm::StringRef(import.path).getAsInteger(10, position) && position < parts.size()) {
@@ -44,11 +45,13 @@ check::Program load(std::string_view text, Sources& sources, Diagnostics& diagno
 
 /// The text of a function reads back, and prints the same again.
 void checkText(const ir::Function& function) {
-Sources sources;
-Diagnostics diagnostics;
-const std::string text = ir::print(function);
-const std::vector<ir::Function> read = ir::read(sources, sources.add("printed", text), diagnostics);
-if (read.size() != 1 || ir::print(read.front()) != text) { fail("printed IR does not read back: " + diagnostics.render(sources)); }
+    Sources sources;
+    Diagnostics diagnostics;
+    const std::string text = ir::print(function);
+    const std::vector<ir::Function> read = ir::read(sources, sources.add("printed", text), diagnostics);
+    if (read.size() != 1 || ir::print(read.front()) != text) {
+        fail("printed IR does not read back: " + diagnostics.render(sources));
+    }
 }
 
 void checkFunction(ir::Function& function, Diagnostics& diagnostics) {
@@ -70,7 +73,7 @@ size_t checkProgram(std::string_view text) {
     ir::Module module = diagnostics.any() ? ir::Module{} : check::check(program, sources, diagnostics);
     if (!diagnostics.any()) {
         for (ir::Function& function : module.exports) {
-checkText(function);
+            checkText(function);
             checkFunction(function, diagnostics);
         }
         for (auto& [name, function] : module.math) {

@@ -1,6 +1,6 @@
 """Writes the first inputs of the readers' fuzzer: IR text of short test programs, `.npy` files and literals.
 
-    tests/fuzz/reader_seeds.py FOLDER
+tests/fuzz/reader_seeds.py FOLDER
 """
 
 import io

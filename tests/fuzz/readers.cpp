@@ -22,7 +22,8 @@ std::string_view textOf(const uint8_t* data, size_t size) {
 /// What was read prints, and survives being written and read again.
 void checkArray(const run::Array& array) {
     const run::Array again = run::readNpy(run::writeNpy(array));
-    if (again.shape != array.shape || !std::ranges::equal(again.bytes(), array.bytes()) || run::display(again) != run::display(array)) {
+    if (again.shape != array.shape || !std::ranges::equal(again.bytes(), array.bytes()) ||
+        run::display(again) != run::display(array)) {
         std::abort();
     }
 }
@@ -39,7 +40,8 @@ std::string exchange(std::string_view text, std::minstd_rand& random) {
     for (size_t tries = 0; tries < parts.size() && (fresh.front() == '%') != (old.front() == '%'); ++tries) {
         fresh = parts[random() % parts.size()];
     }
-    return std::string(text).replace(old.data() - text.data(), old.size(), old.front() == ' ' && random() % 2 == 0 ? "" : fresh);
+    return std::string(text).replace(old.data() - text.data(), old.size(),
+                                     old.front() == ' ' && random() % 2 == 0 ? "" : fresh);
 }
 
 } // namespace

@@ -66,7 +66,9 @@ def test_trace_changes_nothing_that_compiles():
 def test_gdb_stops_on_a_line():
     write()
     succeed(ARRAYC, "f.arr", "-g", "-o", "f.a")
-    Path("main.c").write_text('#include "f.h"\nint main(void) { float x[3] = {1, 2, 3}, y[3], t; return f(3, x, y, &t); }')
+    Path("main.c").write_text(
+        '#include "f.h"\nint main(void) { float x[3] = {1, 2, 3}, y[3], t; return f(3, x, y, &t); }'
+    )
     succeed("cc", "main.c", "f.a", "-lm", "-pthread", "-o", "main")
     commands = ["break f.arr:4", "run", "delete", "break part.arr:2", "continue", "backtrace"]
     said = succeed("gdb", "-nx", "-batch", *(word for command in commands for word in ("-ex", command)), "./main")

@@ -93,8 +93,8 @@ def test_a_whole_tile_stays_in_registers():
 
 
 def test_stream():
-    assert 'store.stream %' in emit(BLUR, "rows.stream()")
-    assert 'store.stream %' not in emit(BLUR, "")
+    assert "store.stream %" in emit(BLUR, "rows.stream()")
+    assert "store.stream %" not in emit(BLUR, "")
     serial = "out.serial(y, x).vectorize(x, 8)"
     assert "movnt" in emit(BLUR, serial + ".stream()", "asm")
     assert "movnt" not in emit(BLUR, serial, "asm")
@@ -105,7 +105,19 @@ def test_the_last_schedule_counts_and_none_below_o2():
     assert "strip" not in emit(BLUR, "out.split(y, strip, row, 8)", "loops", "-O1")
 
 
+def test_a_printed_schedule_beside_a_stage_that_was_fused():
+    source = """export fn f(a: f32[n, m]) -> f32[n, m] {
+        let scale = [sum(a[i, j] * u for u in 0..3) for i in 0..n, j in 0..m]
+        return scale + 1
+    }"""
+    for given in ("result.split(d1, tile, lane, 8)", "result.compute_root()", "scale.vectorize(j, 4)"):
+        printed = emit(source, given, "schedule").partition("{")[2].rpartition("}")[0]
+        assert emit(source, printed) == emit(source, given)
+
+
 def test_a_schedule_for_each_instance():
     source = "export fn f<T: f32 | f64>(x: T[n]) -> T[n] => x + 1"
-    Path("f.arr").write_text(source + "\nschedule f { result.vectorize(d0, 4) }\nschedule f_f64 { result.vectorize(d0, 2) }")
+    Path("f.arr").write_text(
+        source + "\nschedule f { result.vectorize(d0, 4) }\nschedule f_f64 { result.vectorize(d0, 2) }"
+    )
     assert re.findall(r"vectorized\((\d)\)", succeed(ARRAYC, "f.arr", "--emit=loops")) == ["4", "2"]

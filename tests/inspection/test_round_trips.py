@@ -1,4 +1,4 @@
-"""IR text and printed schedules read back, and `--explain` leaves nothing out, for every program that the project has."""
+"""For every program here, IR text and printed schedules read back, and `--explain` leaves nothing out."""
 
 import re
 from pathlib import Path

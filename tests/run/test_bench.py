@@ -43,7 +43,7 @@ def test_a_file_gives_the_sizes():
 
 
 def test_each_call_gets_the_same_inout_array():
-    assert run(*command("once", "--size", "n=10")).returncode == 0
+    assert run(*command("once", "-D", "n=10")).returncode == 0
 
 
 def test_the_data_is_seeded():
@@ -58,7 +58,9 @@ def test_the_data_is_seeded():
         ("scale --size h=1", 1, "--size w="),
         ("scale --size h=1 --size w=1 --size d=1", 1, "no size 'd'"),
         ("scale [[1]] --size w=2", 1, "in which it is 1"),
-        ("scale --size h=-1 --size w=1", 1, "not between 0 and 2^48"),
+        ("scale --size h=-1 --size w=1", 2, "from 0 to 2^48"),
+        ("once -D n=2 --size n=3", 1, "fixed at 2"),
+        ("once --seconds=nan", 2, "positive number"),
         ("scale --size h=1e3", 2, "not a whole number"),
         ("once [2]", 1, "assertion failed"),
     ],

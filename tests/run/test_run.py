@@ -34,16 +34,16 @@ def call(*arguments):
 def echo(arrays, *options):
     """Passes each array through an export, as a file."""
     names = {np.dtype(code): name for name, code in TYPES.items()}
-    types = [
-        names[array.dtype.newbyteorder("=")] + (str(list(array.shape)) if array.ndim else "") for array in arrays
-    ]
+    types = [names[array.dtype.newbyteorder("=")] + (str(list(array.shape)) if array.ndim else "") for array in arrays]
     parameters = ", ".join(f"a{number}: {text}" for number, text in enumerate(types))
     values = ", ".join(f"a{number}" for number in range(len(arrays)))
     Path("echo.arr").write_text(f"export fn echo({parameters}) -> ({', '.join(types)}) => {values}")
     for number, array in enumerate(arrays):
         with Path(f"{number}.npy").open("wb") as file:
             np.lib.format.write_array(file, array, version=(1 + number % 3, 0))
-    return succeed(ARRAYC, "run", "-O0", "echo.arr", "echo", *(f"{number}.npy" for number in range(len(arrays))), *options)
+    return succeed(
+        ARRAYC, "run", "-O0", "echo.arr", "echo", *(f"{number}.npy" for number in range(len(arrays))), *options
+    )
 
 
 @pytest.mark.parametrize("code", TYPES.values())
@@ -81,7 +81,7 @@ def test_results_print_as_in_numpy(code):
         (["free", "-inf"], "inf\n"),
         (["free", "-.5"], "0.5\n"),
         (["parts", "[[1,2],[3,4]]", "2"], "low = [2]\ngrid =\n[[1 0]\n [0 1]]\na =\n[[2 3]\n [4 5]]\n"),
-        (["layouts", "[[5,6,7],[8,9,9]]", "[[1,1,1],[2,2,2]]", "-1e0+2j"], "(-5+10j)\na =\n[[4 5 6]\n [6 7 7]]\n"),
+        (["layouts", "[[5,6,7],[8,9,9]]", "[[1,1,1],[2,2,2]]", "(-1e0+2j)"], "(-5+10j)\na =\n[[4 5 6]\n [6 7 7]]\n"),
         (["twice", "[1.5]"], "[3.]\n"),
         (["twice_i32", "[0x10]"], "[32]\n"),
     ],
@@ -142,6 +142,8 @@ def test_a_bad_file_is_named_with_its_cause(content, cause):
         (["add", "[1]", "gone.npy"], "'gone.npy' for the argument 'y': No such file"),
         (["add", "[1]", "[[1],[2,3]]"], "rows differ"),
         (["add", "[1]", "[1"], "is missing in it"),
+        (["add", "[1]", "[1e+]"], "'1e+' is not a value"),
+        (["add", "[1]", "z=[1]"], "no parameter 'z'"),
         (["add", "[1]", "[1]]"], "left over"),
         (["add", "[1]", "[" * 9999], "more than 8 axes"),
         (["at", "[1]", "128"], "'128' is not a value of type i8"),

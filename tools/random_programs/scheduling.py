@@ -49,7 +49,9 @@ def without_refused(programs: Sequence[Program]) -> list[Program]:
         head = next((line for line in reversed(lines[:number]) if not line.startswith(" ")), "")
         refused.add((head, lines[number - 1].strip()))
     return [
-        replace(each, schedule=tuple(line for line in each.schedule if (f"schedule {each.name} {{", line) not in refused))
+        replace(
+            each, schedule=tuple(line for line in each.schedule if (f"schedule {each.name} {{", line) not in refused)
+        )
         for each in programs
     ]
 

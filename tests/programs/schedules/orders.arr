@@ -78,3 +78,18 @@ schedule centred {
 #>     both = a.astype("f4")
 #>     same(centred(both, out=[both]), a - a[:, :1])
 #> same(long_columns(20_000_000, [1, 2]), [2e7, 4e7])
+
+# Each lane keeps a total of its own.
+export fn by_lanes(x: f32[n]) -> (f32, i64) {
+    let total = sum(x[i] for i in 0..n)
+    let least = argmin(x[i] for i in 0..n)
+    return total, least
+}
+schedule by_lanes {
+    total.split(i, step, lane, 16).reorder(lane, step).vectorize(lane)
+    least.split(i, step, lane, 5).reorder(lane, step).parallel(lane)
+}
+
+#> for n in (1, 16, 1001):
+#>     x = rng.integers(-4, 5, n)
+#>     same(by_lanes(x), (x.sum(), x.argmin()))

@@ -78,3 +78,31 @@ schedule turned {
 #>         same(upwards(a), 2j * (a[:0:-1, :-1] + a[-2::-1, 1:]))
 #>         same(turned(a), (2 * a + 1).sum(0))
 #> fails("INDEX", gathered, [1, 2], [0, 2])
+
+# The lowest dividend is the divisor.
+export fn doubled(a: i64[n, m]) -> i64[n, m - 2] {
+    let wide = [a[y, (x + 2) // 2] for y in 0..n, x in 0..m - 2]
+    return wide
+}
+schedule doubled {
+    wide.stage(a, y)
+}
+# In place, and with the corner hoisted, neither consumer could take its producer.
+export fn steps(start: i64[n, m], count: i64) -> i64[n, m] {
+    var u = start
+    for t in 0..count {
+        let p = u * u % 101
+        let q = [p[n - 1 - y, x] - p[0, 0] for y in 0..n, x in 0..m]
+        u = q
+    }
+    return u
+}
+schedule steps {
+    p.compute_at(q, y)
+}
+
+#> a = want = rng.integers(0, 99, (5, 19))
+#> same(doubled(a), a[:, np.arange(2, 19) // 2])
+#> for _ in range(3):
+#>     want = (want * want % 101)[::-1] - want[0, 0] ** 2 % 101
+#> same(steps(a, 3), want)

@@ -6,6 +6,7 @@
 #include "lower/lower.h"
 #include "passes/passes.h"
 #include "schedule/directives.h"
+#include "schedule/proposals.h"
 #include "schedule/schedule.h"
 
 #include <fmt/format.h>
@@ -15,6 +16,8 @@ namespace {
 
 /// Each round of fusion deals with one level of the nests, and arrays have at most 8 axes.
 constexpr int mostRounds = 12;
+/// A tiled nest is some ten times the code, which an export with more operations than this cannot afford.
+constexpr size_t largestRewritten = 3000;
 
 } // namespace
 
@@ -158,27 +161,58 @@ void Stages::finish(Decisions& decisions) {
 }
 
 // The array passes go their own way until a directive needs a stage that they have inlined or fused.
-std::optional<Decisions> Stages::schedule(const ir::Schedule& given, Diagnostics& diagnostics) {
-    Decisions decisions = {schedule::listStages(function)};
-    if (!schedule::checkStageNames(given, decisions.stages, diagnostics)) {
-        return std::nullopt;
-    }
-    const ir::Schedule none;
+std::optional<schedule::Rejection> Stages::settle(const ir::Schedule& given, Decisions& decisions) {
     int attempts = 1;
     for (ir::Function start = function;; function = start, ++attempts) {
         try {
-            follow(options.optimization >= 2 ? given : none, decisions);
+            follow(given, decisions);
             break;
         } catch (const schedule::Rejection& rejection) {
             if (!schedule::holdStagesOf(start, given, *rejection.directive)) {
-                diagnostics.error(rejection.span, rejection.refusal.text).help(rejection.refusal.help);
-                return std::nullopt;
+                return rejection;
             }
         }
     }
     // Printed beside directives that needed another attempt, these would be tried on the earlier ones too.
     if (attempts > 1) {
         decisions.placement.directives.clear();
+    }
+    return std::nullopt;
+}
+
+// A proposal is tried just as if the user had written it, and is dropped if it is refused.
+void Stages::addRewrites(const ir::Function& original, lower::Target target, Decisions& decisions) {
+    const schedule::Registers registers = {target.vectorBytes(), target.vectorRegisters()};
+    std::set<std::string> refused;
+    for (ir::Schedule more = decisions.schedule;
+         schedule::proposeRewrites(decisions.optimized, registers, refused, more); more = decisions.schedule) {
+        decisions.dependsOnTarget = true;
+        ir::Function attempt = original;
+        Decisions outcome = {decisions.stages, more, true};
+        if (const std::optional<schedule::Rejection> rejection = Stages(options, attempt).settle(more, outcome)) {
+            if (!refused.insert(rejection->directive->stage.text).second) {
+                return;
+            }
+        } else {
+            function = std::move(attempt);
+            decisions = std::move(outcome);
+        }
+    }
+}
+
+std::optional<Decisions> Stages::schedule(const ir::Schedule& given, std::optional<lower::Target> target,
+                                          Diagnostics& diagnostics) {
+    Decisions decisions = {schedule::listStages(function), options.optimization >= 2 ? given : ir::Schedule{}};
+    if (!schedule::checkStageNames(given, decisions.stages, diagnostics)) {
+        return std::nullopt;
+    }
+    const ir::Function original = function;
+    if (const std::optional<schedule::Rejection> rejection = settle(decisions.schedule, decisions)) {
+        diagnostics.error(rejection->span, rejection->refusal.text).help(rejection->refusal.help);
+        return std::nullopt;
+    }
+    if (options.optimization >= 2 && target && function.opCount() <= largestRewritten) {
+        addRewrites(original, *target, decisions);
     }
     finish(decisions);
     return decisions;

@@ -5,6 +5,7 @@
 #include "driver/options.h"
 #include "ir/module.h"
 #include "lower/target.h"
+#include "schedule/directives.h"
 #include "schedule/text.h"
 #include "support/diagnostics.h"
 
@@ -16,6 +17,9 @@ namespace arrayc {
 /// What became of an export on its way to scheduled loops.
 struct Decisions {
     std::vector<schedule::Stage> stages;
+    /// The directives that were given, and then the rewrites that were chosen.
+    ir::Schedule schedule;
+    bool dependsOnTarget = false;
     schedule::Placement placement;
     std::vector<ir::Directive> marks;
     /// The function after the array passes, and once its loops are marked.
@@ -43,7 +47,9 @@ public:
     /// Finishes what the checker began.
     void checkParfors(Diagnostics& diagnostics);
     /// Array IR to scheduled loops. Gives nothing if it reported a directive. Below `-O2` the schedule is not used.
-    std::optional<Decisions> schedule(const ir::Schedule& given, Diagnostics& diagnostics);
+    /// Without a target, no rewrites are added to it.
+    std::optional<Decisions> schedule(const ir::Schedule& given, std::optional<lower::Target> target,
+                                      Diagnostics& diagnostics);
     /// Array IR to loop IR, for a function of the prelude, whose roundings are all written out.
     void optimizeMath();
     void lower(const ir::Module& module, lower::Target target);
@@ -57,6 +63,8 @@ private:
     void optimize();
     /// Throws a `schedule::Rejection`.
     void follow(const ir::Schedule& given, Decisions& decisions);
+    std::optional<schedule::Rejection> settle(const ir::Schedule& given, Decisions& decisions);
+    void addRewrites(const ir::Function& original, lower::Target target, Decisions& decisions);
     void finish(Decisions& decisions);
 
     const Options& options;

@@ -15,16 +15,40 @@ namespace {
 /// A function with more operations is huge: some 250 loop nests.
 constexpr size_t largestOrdinaryExport = 10'000;
 
-codegen::Versions lowerVersions(const Options& options, const ir::Function& function, const ir::Module& module,
+/// One export, at each point of the pipeline that it has reached.
+struct Export {
+    const ir::Schedule& given;
+    const ir::Function& checked;
+    /// For the highest target.
+    ir::Function scheduled;
+    Decisions decisions;
+    codegen::Versions versions;
+};
+
+ir::Function scheduledFor(const Options& options, const Export& done, lower::Target target,
+                          const codegen::Machine& machine) {
+    if (!done.decisions.dependsOnTarget || target.level == machine.targets.back().level) {
+        return done.scheduled;
+    }
+    // Few CPUs still need the lowest version of a portable build, so it gets no rewrites.
+    ir::Function function = done.checked;
+    Diagnostics none;
+    Stages(options, function)
+        .schedule(done.given, target.level == machine.targets.front().level ? std::nullopt : std::optional(target),
+                  none);
+    return function;
+}
+
+codegen::Versions lowerVersions(const Options& options, const Export& done, const ir::Module& module,
                                 const codegen::Machine& machine) {
-    const bool isHuge = function.opCount() > largestOrdinaryExport;
+    const bool isHuge = done.scheduled.opCount() > largestOrdinaryExport;
     codegen::Versions versions;
     for (lower::Target target : llvm::ArrayRef(machine.targets).take_front(isHuge ? 2 : SIZE_MAX)) {
         if (isHuge) {
             // Few CPUs still need the lowest version of a portable build.
             target.effort = versions.empty() && machine.targets.size() > 1 ? lower::Effort::Least : lower::Effort::Less;
         }
-        codegen::Version& version = versions.emplace_back(target, function);
+        codegen::Version& version = versions.emplace_back(target, scheduledFor(options, done, target, machine));
         Stages(options, version.function).lower(module, target);
         version.routines = lower::outlineMath(version.function, target);
         for (ir::Function& routine : version.routines) {
@@ -33,14 +57,6 @@ codegen::Versions lowerVersions(const Options& options, const ir::Function& func
     }
     return versions;
 }
-
-/// One export, at each point of the pipeline that it has reached.
-struct Export {
-    const ir::Schedule& given;
-    const ir::Function& scheduled;
-    Decisions decisions;
-    codegen::Versions versions;
-};
 
 std::string explanationOf(const Options& options, const Export& done, const Sources& sources) {
     explain::History history = {
@@ -53,10 +69,10 @@ std::string explanationOf(const Options& options, const Export& done, const Sour
 
 /// For the stages from `Opt` to `Counts`.
 std::string textOf(const Options& options, const Export& done) {
-    const auto& [stages, placement, marks, optimized, marked] = done.decisions;
+    const auto& [stages, all, dependsOnTarget, placement, marks, optimized, marked] = done.decisions;
     if (options.emit == Stage::Schedule) {
-        return schedule::printSchedule(done.scheduled.signature.name.substr(options.prefix.size()), done.given, stages,
-                                       placement, marks);
+        return schedule::printSchedule(done.scheduled.signature.name.substr(options.prefix.size()), all,
+                                       done.given.directives.size(), stages, placement, marks);
     }
     if (options.emit == Stage::Counts) {
         return describeCounts(optimized, done.versions.back().function);
@@ -94,7 +110,7 @@ void checkSchedules(const Options& options, const ir::Module& module, Diagnostic
     const Options tuned = {.timesPasses = options.timesPasses};
     for (const auto& [position, given] : module.schedules) {
         ir::Function copy = module.exports[position];
-        Stages(tuned, copy).schedule(given, diagnostics);
+        Stages(tuned, copy).schedule(given, std::nullopt, diagnostics);
     }
 }
 
@@ -105,21 +121,23 @@ Translation translate(const Options& options, ir::Module module, const Sources& 
         Stages(quiet, function).checkParfors(none);
         Stages(quiet, function).optimizeMath();
     }
+    const codegen::Machine machine = codegen::machineNamed(options.cpu).value_or(codegen::Machine{});
     std::vector<Export> exports;
     for (size_t position = 0; position < module.exports.size(); ++position) {
         const ir::Schedule& given = module.schedules[position];
-        std::optional<Decisions> decisions = Stages(options, module.exports[position]).schedule(given, diagnostics);
-        exports.push_back({given, module.exports[position], std::move(decisions).value_or(Decisions{})});
+        Export& done = exports.emplace_back(Export{given, module.exports[position], module.exports[position]});
+        done.decisions =
+            Stages(options, done.scheduled).schedule(given, machine.targets.back(), diagnostics).value_or(Decisions{});
     }
     if (diagnostics.any()) {
         return {};
     }
     const Stage last = options.showsText() ? options.emit.value_or(Stage::Counts) : Stage::Asm;
-    const codegen::Machine machine = codegen::machineNamed(options.cpu).value_or(codegen::Machine{});
+
     Translation translation;
     for (Export& done : exports) {
         if (last >= Stage::Counts) {
-            done.versions = lowerVersions(options, done.scheduled, module, machine);
+            done.versions = lowerVersions(options, done, module, machine);
         }
         if (options.explains) {
             translation.explanation +=

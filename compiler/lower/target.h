@@ -13,6 +13,7 @@ struct Target {
     Effort effort = Effort::Full;
 
     [[nodiscard]] int vectorBytes() const { return level >= 4 ? 64 : level == 3 ? 32 : 16; }
+    [[nodiscard]] int vectorRegisters() const { return level >= 4 ? 32 : 16; }
     [[nodiscard]] bool hasFma() const { return level >= 3; }
     [[nodiscard]] bool hasRounding() const { return level >= 2; }
     /// Whether one instruction loads or stores chosen lanes of elements of this size.

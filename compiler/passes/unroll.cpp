@@ -22,6 +22,12 @@ bool isWorthUnrolling(const Function& function, OpId id, int64_t count) {
         // A call becomes dozens of operations.
         size += function[nested].code == Opcode::Call ? infoOf(Opcode::Call).cost : 0;
     });
+    // Kept as loops, the levels of one reduction can be tiled as a whole.
+    const Region& body = function[function[id].body()];
+    if (isNest && !body.yields.empty() && function[body.ops.back()].code == Opcode::Loop &&
+        body.yields == function[body.ops.back()].results && function[id].order == Order::Independent) {
+        return false;
+    }
     return count <= (isNest ? mostIterationsOfNest : mostIterations) && size * count <= largestResult;
 }
 

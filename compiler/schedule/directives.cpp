@@ -383,8 +383,19 @@ void Applier::applySplit(const Directive& directive) {
 void Applier::applyReorder(const Directive& directive) {
     std::vector<OpId> named;
     std::vector<OpId> chain;
+    // The loops of a stage that is inlined can change places with those around it.
+    const std::vector<OpId> nests = nestsOf(function, stageOf(directive));
+    const std::vector<OpId> outside = nests.empty() ? nests : placeOf(function, nests.back()).around;
+    LoopIndex index = indexLoops(function);
     for (size_t argument = 0; argument < directive.names.size(); ++argument) {
-        std::vector<OpId> around = placeOf(function, named.emplace_back(loopsOf(directive, argument).front())).around;
+        const std::string& name = directive.names[argument].text;
+        const auto outer = std::ranges::find_if(outside, [&](OpId op) {
+            return !function[op].plan.labels.empty() && function[op].plan.labels.front().loop == name;
+        });
+        const bool isOwn =
+            std::ranges::any_of(index[stageOf(directive)], [&](const auto& loop) { return loop.second == name; });
+        named.push_back(isOwn || outer == outside.end() ? loopsOf(directive, argument).front() : *outer);
+        std::vector<OpId> around = placeOf(function, named.back()).around;
         around.push_back(named.back());
         chain = around.size() > chain.size() ? around : chain;
     }

@@ -102,7 +102,7 @@ public:
         const auto holder = std::ranges::find_if(later, [&](OpId op) { return to.isInside(op); });
         checkOtherUses(Function::body, loop, nullptr);
         if (holder == later.end()) {
-            throw std::logic_error("a rewrite lost track of a producer");
+            refuse("'{}' cannot be computed in the loop {}, which does not use it", name, quoted(function[loop]));
         }
         for (const OpId op : std::span(later.begin(), holder + 1)) {
             const analysis::Effects between = analysis::effectsOf(function, op);

@@ -10,6 +10,9 @@ using Kind = Directive::Kind;
 
 namespace {
 
+/// A line that has grown this long gets no further directive.
+constexpr size_t longestLine = 60;
+
 std::string textOf(const Directive& directive) {
     std::vector<std::string> arguments(directive.names.size());
     std::ranges::transform(directive.names, arguments.begin(), &Directive::Name::text);
@@ -29,11 +32,12 @@ std::string describeLoops(const Function& function, const std::string& stage, co
 }
 
 /// A line for each run of directives on one stage and version.
-std::string linesOf(const Schedule& schedule) {
+std::string linesOf(const Schedule& schedule, std::span<const Directive> directives) {
     std::string text;
     const Directive* last = nullptr;
-    for (const Directive& directive : schedule.directives) {
-        if (last == nullptr || last->stage.text != directive.stage.text || last->guard != directive.guard) {
+    for (const Directive& directive : directives) {
+        if (last == nullptr || text.size() - text.rfind('\n') > longestLine ||
+            last->stage.text != directive.stage.text || last->guard != directive.guard) {
             text += "\n    " + directive.stage.text;
             text += directive.guard ? ".when(" + schedule.guards[*directive.guard].text + ")" : "";
         }
@@ -74,15 +78,17 @@ Placement findPlacement(const Function& function, const Schedule& given, const s
     return placement;
 }
 
-std::string printSchedule(std::string_view name, const Schedule& given, const std::vector<Stage>& stages,
-                          const Placement& placement, const std::vector<Directive>& marks) {
+std::string printSchedule(std::string_view name, const Schedule& schedule, size_t given,
+                          const std::vector<Stage>& stages, const Placement& placement,
+                          const std::vector<Directive>& marks) {
     std::map<std::string, std::string> chosen;
     for (const std::vector<Directive>* directives : {&placement.directives, &marks}) {
         for (const Directive& directive : *directives) {
             chosen[directive.stage.text] += textOf(directive);
         }
     }
-    std::string lines;
+    const std::span all = schedule.directives;
+    std::string lines = linesOf(schedule, all.subspan(std::min(given, all.size())));
     for (const Stage& stage : stages) {
         const std::string comment = placement.comments.contains(stage.name) ? placement.comments.at(stage.name) : "";
         if (chosen.contains(stage.name)) {
@@ -92,8 +98,8 @@ std::string printSchedule(std::string_view name, const Schedule& given, const st
             lines += fmt::format("\n    # {}: {}", stage.name, comment);
         }
     }
-    const bool hasBoth = !given.directives.empty() && !lines.empty();
-    return fmt::format("schedule {} {{{}{}{}\n}}\n", name, linesOf(given),
+    const bool hasBoth = given > 0 && !lines.empty();
+    return fmt::format("schedule {} {{{}{}{}\n}}\n", name, linesOf(schedule, all.first(std::min(given, all.size()))),
                        hasBoth ? "\n    # Chosen automatically:" : "", lines);
 }
 

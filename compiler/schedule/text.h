@@ -15,8 +15,9 @@ struct Placement {
 /// The function comes straight from the array passes.
 Placement findPlacement(const ir::Function& function, const ir::Schedule& given, const std::vector<Stage>& stages);
 
-/// A `schedule` block with the directives that were given, and then those that were chosen.
-std::string printSchedule(std::string_view name, const ir::Schedule& given, const std::vector<Stage>& stages,
-                          const Placement& placement, const std::vector<ir::Directive>& marks);
+/// A `schedule` block with the directives of the schedule, of which the first were `given`, and then the rest.
+std::string printSchedule(std::string_view name, const ir::Schedule& schedule, size_t given,
+                          const std::vector<Stage>& stages, const Placement& placement,
+                          const std::vector<ir::Directive>& marks);
 
 } // namespace arrayc::schedule

@@ -92,6 +92,21 @@ def test_a_whole_tile_stays_in_registers():
     assert any(body.count("vfmadd") == 8 and not re.search(r"vmov\w+\s+%ymm\d+, .*\(", body) for body in bodies)
 
 
+@pytest.mark.parametrize(("cpu", "height", "width"), [("x86-64-v3", 6, 16), ("x86-64-v4", 4, 64)])
+def test_a_product_is_tiled_for_the_registers(cpu, height, width):
+    chosen = emit(PRODUCT, "", "schedule", f"--cpu={cpu}")
+    assert f"i_row, {height})" in chosen
+    assert f"j_lane, {width})" in chosen
+    assert "stage(b, k_block)" in chosen
+    assert "c.when(min(n, m) < 8)" in chosen
+    assert "split" not in emit(PRODUCT, "c.parallel(i)", "schedule", f"--cpu={cpu}")
+
+
+def test_column_sums_read_whole_rows():
+    source = "export fn f(a: f32[n, 100]) -> f32[100] => sum(a, axis=0)"
+    assert "result.d1_block:parallel(result.d1_step(result.d0:vectorized))" in outline(source, "")
+
+
 def test_stream():
     assert "store.stream %" in emit(BLUR, "rows.stream()")
     assert "store.stream %" not in emit(BLUR, "")

@@ -1,0 +1,21 @@
+#pragma once
+
+// The automatic choice of rewrites. They are directives like a user's, and are checked like those.
+
+#include "ir/schedule.h"
+
+#include <set>
+
+namespace arrayc::schedule {
+
+struct Registers {
+    int bytes = 16;
+    int count = 16;
+};
+
+/// Appends directives for the nests whose accesses call for another order, unless one of their stages is named in the
+/// schedule or in `excluded`. Gives false if there are none. The function comes straight from the array passes.
+bool proposeRewrites(const ir::Function& function, Registers registers, const std::set<std::string>& excluded,
+                     ir::Schedule& schedule);
+
+} // namespace arrayc::schedule

@@ -1,0 +1,31 @@
+# Products and reductions along a leading axis get other loop orders, however they are written.
+export fn product(a: f32[n, p], b: f32[p, m]) -> f32[n, m] => a @ b
+export fn dense(x: f64[n, p], w: f64[p, m], bias: f64[m]) -> f64[n, m] => max(x @ w + bias, 0)
+export fn batches(x: f32[q, n, p], w: f32[q, p, m]) -> f32[q, n, m] => x @ w
+export fn gram(x: f32[n, p]) -> f32[p, p] => x.T @ x
+export fn shortest(a: f32[n, p + 1], b: f32[p + 1, m]) -> f32[n, m] {
+    return [min(a[i, k] + b[k, j] for k in 0..p + 1) for i in 0..n, j in 0..m]
+}
+export fn convolved(x: f32[w, c], weights: f32[3, c, k]) -> f32[w - 2, k] {
+    return [sum(x[j + q, r] * weights[q, r, o] for q in 0..3, r in 0..c) for j in 0..w - 2, o in 0..k]
+}
+export fn weighted_rows(x: f32[n, d], v: f32[n]) -> f32[d] => x.T @ v
+export fn highest(x: i32[n + 1, d]) -> i32[d] => max(x, axis=0)
+
+#> for n, p, m in ((0, 3, 9), (9, 0, 9), (1, 5, 70), (70, 5, 1), (8, 1, 8), (13, 513, 65), (390, 70, 131), (9, 9, 4100)):
+#>     a, b = rng.integers(-4, 5, (n, p)).astype("f4"), rng.integers(-4, 5, (p, m)).astype("f4")
+#>     same(product(a, b), a @ b)
+#>     same(dense(a, b, np.arange(m)), np.maximum(a @ b + np.arange(m), 0))
+#>     same(batches([a, 2 * a], [b, -b]), [a @ b, -2 * a @ b])
+#>     same(gram(a), a.T @ a)
+#>     same(convolved(a, [b, 2 * b, -b]), (a[:-2] + 2 * a[1:-1] - a[2:]) @ b)
+#>     same(weighted_rows(b, np.arange(p) % 3), np.arange(p) % 3 @ b)
+#>     if p:
+#>         same(shortest(a, b), (a[:, :, None] + b).min(1))
+#>         same(highest(b), b.max(0))
+#> a = rng.standard_normal((600, 600), np.float32)
+#> stable(product, a, a)
+#> stable(weighted_rows, rng.standard_normal((9000, 130)), rng.standard_normal(9000))
+#> square = rng.integers(-4, 5, (70, 70)).astype("f4")
+#> want = square @ square
+#> same(product(square, square, out=[square]), want)

@@ -107,6 +107,22 @@ def test_column_sums_read_whole_rows():
     assert "result.d1_block:parallel(result.d1_step(result.d0:vectorized))" in outline(source, "")
 
 
+@pytest.mark.parametrize(
+    ("function", "wanted", "unwanted"),
+    [
+        ("(x: f32[n, d], w: f32[d]) -> f32[d] => x.T @ exp(x @ w)", "compute_at(result, d1_block)", "when"),
+        ("(a: f32[n, m]) -> f32[m, n] => a.T", "stage(a, d1_tile)", "unroll"),
+        ("(a: f32[n, n]) -> f32[n, n] => a + a.T", "reorder(d1_tile, d0_row)", "stage"),
+        ("(a: f32[n, p], at: u8[p], b: f32[256, m]) -> f32[n, m] => a @ b[at]", "parallel", "stage(b"),
+        ("(at: u8[n], inout counts: i32[256]) { counts[at] += 1 }", "unroll(d0, 4)", "split"),
+    ],
+)
+def test_automatic_rewrites(function, wanted, unwanted):
+    chosen = emit("export fn f" + function, "", "schedule")
+    assert wanted in chosen
+    assert unwanted not in chosen
+
+
 def test_stream():
     assert "store.stream %" in emit(BLUR, "rows.stream()")
     assert "store.stream %" not in emit(BLUR, "")

@@ -29,3 +29,18 @@ export fn highest(x: i32[n + 1, d]) -> i32[d] => max(x, axis=0)
 #> square = rng.integers(-4, 5, (70, 70)).astype("f4")
 #> want = square @ square
 #> same(product(square, square, out=[square]), want)
+
+export fn gradient(x: f32[n, d], w: f32[d]) -> f32[d] => x.T @ max(x @ w, 0)
+export fn turned(a: u8[q, n, m]) -> u8[q, m, n] => transpose(a, 0, 2, 1) + 1
+export fn symmetric(a: f64[n, n]) -> f64[n, n] => a + a.T
+export fn looked_up(a: f32[n, p], at: i64[p], table: f32[v, m]) -> f32[n, m] => a @ table[at]
+
+#> for n, d in ((0, 9), (9, 0), (3, 200), (64, 64), (65, 130), (1301, 67)):
+#>     x, w = rng.integers(-3, 4, (n, d)), rng.integers(-3, 4, d)
+#>     same(gradient(x, w), x.T @ np.maximum(x @ w, 0))
+#>     same(turned([x + 9, x + 4]), [x.T + 10, x.T + 5])
+#>     square = (x.T @ (x + w)).astype("f8")
+#>     want = square + square.T
+#>     same(symmetric(square, out=[square]), want)
+#>     at = rng.integers(0, max(d, 1), d)
+#>     same(looked_up(x, at, x.T), x @ x.T[at])

@@ -1,4 +1,4 @@
-#include "schedule/reductions.h"
+#include "schedule/patterns.h"
 
 #include "analysis/variation.h"
 #include "ir/walk.h"
@@ -14,6 +14,7 @@ namespace {
 
 /// With a longer body the arithmetic is the limit, whatever the order.
 constexpr size_t longestBody = 16;
+constexpr size_t longestScatter = 8;
 
 /// The one operation of the body that is or holds a loop, if it is an independent loop with a name.
 OpId onlyLoopIn(const Function& function, OpId outer) {
@@ -72,6 +73,61 @@ OpId findRowLoop(const Function& function, const ReductionNest& nest) {
         }
     }
     return {};
+}
+
+std::optional<Transposition> matchTransposition(const Function& function, OpId loop) {
+    const auto isMap = [&](OpId id) {
+        return id && function[id].order == Order::Independent && function[id].results.empty() &&
+               !function[id].plan.labels.empty();
+    };
+    const OpId inner = isMap(loop) ? onlyLoopIn(function, loop) : OpId{};
+    if (!isMap(inner) ||
+        contains(function, inner, [&](const Op& op) { return isLoop(op.code) && &op != &function[inner]; })) {
+        return std::nullopt;
+    }
+    const Variation down(function, loop);
+    const Variation across(function, inner);
+    const std::vector<OpId>& body = function[function[inner].body()].ops;
+    const auto storesAcross = [&](OpId id) {
+        return function[id].code == Opcode::Store && movesAlongRows(function, across, id);
+    };
+    const auto load = std::ranges::find_if(body, [&](OpId id) {
+        return function[id].code == Opcode::Load && movesAlongRows(function, down, id) &&
+               !stays(function, across, id) && !movesAlongRows(function, across, id);
+    });
+    return load != body.end() && std::ranges::any_of(body, storesAcross)
+               ? std::optional(Transposition{loop, inner, *load})
+               : std::nullopt;
+}
+
+bool isShortScatter(const Function& function, OpId loop) {
+    const Op& op = function[loop];
+    if (op.code != Opcode::Loop || op.plan.labels.empty() || sizeOf(function, loop) > longestScatter ||
+        function.isConstant(op.operands[0])) {
+        return false;
+    }
+    const Variation variation(function, loop);
+    const auto isChosenByData = [&](ValueId index) { return variation[index] == Variation::Kind::Varying; };
+    return std::ranges::any_of(function[op.body()].ops, [&](OpId id) {
+        return function[id].code == Opcode::Accumulate &&
+               std::ranges::any_of(function.indicesOf(function[id]), isChosenByData);
+    });
+}
+
+bool isWorthPacking(const Function& function, OpId load, const std::vector<OpId>& loops) {
+    const ValueId array = function[load].operands[0];
+    const auto isOtherUse = [&](const Op& op) {
+        return &op != &function[load] && !op.operands.empty() && op.operands[0] == array;
+    };
+    const auto takesSingleSteps = [&](OpId loop) {
+        const Variation variation(function, loop);
+        return std::ranges::all_of(function.indicesOf(function[load]), [&](ValueId index) {
+            const int64_t stride = variation.strideOf(index).value_or(INT64_MAX);
+            return stride >= -1 && stride <= 1;
+        });
+    };
+    return !function.definitionOf(array)->text.empty() && !contains(function, loops.front(), isOtherUse) &&
+           std::ranges::all_of(loops, takesSingleSteps);
 }
 
 } // namespace arrayc::schedule

@@ -1,6 +1,6 @@
 #pragma once
 
-// Recognising nests that reduce, by how their accesses move with their loops.
+// Recognising nests by how their accesses move with their loops.
 
 #include "ir/function.h"
 
@@ -22,5 +22,20 @@ std::optional<ReductionNest> matchReduction(const ir::Function& function, ir::Op
 /// An outer loop whose iterations all load the same `moving` elements, but other `staying` ones, as the rows of a
 /// matrix product do. The innermost such, or none.
 ir::OpId findRowLoop(const ir::Function& function, const ReductionNest& nest);
+
+/// Two independent loops that store along the inner one, and load along the outer one.
+struct Transposition {
+    ir::OpId rows;
+    ir::OpId columns;
+    ir::OpId load;
+};
+
+std::optional<Transposition> matchTransposition(const ir::Function& function, ir::OpId loop);
+
+/// Whether the loop does little but update elements that its data chooses.
+bool isShortScatter(const ir::Function& function, ir::OpId loop);
+
+/// Whether the box that a tile of these loops, outermost first, reads of the load's array is no larger than the tile.
+bool isWorthPacking(const ir::Function& function, ir::OpId load, const std::vector<ir::OpId>& loops);
 
 } // namespace arrayc::schedule

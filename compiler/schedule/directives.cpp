@@ -53,7 +53,8 @@ const Directive& causeOfMarks(const Schedule& schedule, const Plan& plan) {
 std::vector<OpId> nestsOf(const Function& function, const std::string& stage) {
     std::vector<OpId> nests;
     for (LoopIndex index = indexLoops(function); const auto& [loop, name] : index[stage]) {
-        if (nests.empty() || !placeOf(function, loop).isInside(nests.back())) {
+        // A fused loop is listed once for each loop that went into it.
+        if (nests.empty() || (loop != nests.back() && !placeOf(function, loop).isInside(nests.back()))) {
             nests.push_back(loop);
         }
     }
@@ -205,7 +206,7 @@ std::vector<OpId> Applier::loopsNamed(const std::string& stage, const Directive:
     std::vector<OpId> loops;
     std::vector<std::string> names;
     for (LoopIndex index = indexLoops(function); const auto& [loop, own] : index[stage]) {
-        if (own == name.text) {
+        if (own == name.text && std::ranges::count(loops, loop) == 0) {
             loops.insert(function[loop].plan.purpose.empty() ? loops.begin() : loops.end(), loop);
         }
         if (function[loop].plan.purpose.empty()) {

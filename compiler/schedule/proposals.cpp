@@ -175,6 +175,8 @@ private:
         add(rows, Kind::Split, {i, i + "_tile", i + "_row"}, transposedSide);
         add(rows, Kind::Split, {j, j + "_tile", j + "_lane"}, transposedSide);
         add(rows, Kind::Reorder, {j + "_tile", i + "_row"});
+        // Gathering from the cache is cheaper than scattering to memory.
+        add(rows, Kind::Vectorize, {j + "_lane"}).automatic = true;
         if (isWorthPacking(function, load, {rows, columns})) {
             add(rows, Kind::Stage, {arrayOf(load), j + "_tile"});
         }

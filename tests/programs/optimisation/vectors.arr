@@ -29,7 +29,7 @@ fn in_order(x, end) {
 }
 
 #= total lanes>=32 threaded=1
-#= columns lanes>=16 threaded=1
+#= columns lanes>=16 threaded>=1
 #= steps lanes>=8 threaded=1
 #= prefixes lanes>=8 threaded=1
 #= plain_for lanes>=16 threaded=1

@@ -153,7 +153,8 @@ private:
         Mapping mapping = kept;
         mapping.set(function.indexOf(outer), index);
         for (const OpId id : before) {
-            if (repeats(id) || (first && !definesArray(function[id].code))) {
+            // A check goes with the loads that it guards: a loop that holds nothing else counts as dead.
+            if (repeats(id) || function[id].code == Opcode::Check || (first && !definesArray(function[id].code))) {
                 clone(builder, id, mapping);
             }
             for (const ValueId value : function[id].results) {

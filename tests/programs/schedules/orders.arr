@@ -93,3 +93,15 @@ schedule by_lanes {
 #> for n in (1, 16, 1001):
 #>     x = rng.integers(-4, 5, n)
 #>     same(by_lanes(x), (x.sum(), x.argmin()))
+
+# The check of b[i, 0] stands between the loops, and must move in with the load.
+export fn checked_between(b: i64[n, m]) -> i64[n, 5] {
+    let spread = [b[i, b[i, 0]] + j for i in 0..n, j in 0..5]
+    return spread
+}
+
+schedule checked_between { spread.reorder(j, i) }
+
+#> same(checked_between([[1, 7], [0, 9]]), [[7, 8, 9, 10, 11], [0, 1, 2, 3, 4]])
+#> fails("INDEX", checked_between, [[1, 7], [2, 9]])
+#> fails("INDEX", checked_between, np.zeros((2, 0), np.int64))

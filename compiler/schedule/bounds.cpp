@@ -87,7 +87,9 @@ private:
 
     bool isTame(ValueId value) {
         const analysis::Polynomial& polynomial = symbolic.of(value);
-        return symbolic.isMadeOfSizes(polynomial) || symbolic.rangeOf(polynomial).within(tameRange);
+        const analysis::Interval range = symbolic.rangeOf(polynomial);
+        return symbolic.isMadeOfSizes(polynomial) || range.within(tameRange) ||
+               (range.high <= tameRange.high && analysis::Facts(symbolic).proves(polynomial));
     }
 
     Bounds tamed(Bounds bounds) {
@@ -109,8 +111,8 @@ private:
     Bounds compute(ValueId value, bool mustBeTame, int depth) {
         const ValueId one = builder.index(1);
         if (const auto count = counts.find(value); count != counts.end()) {
-            const ValueId most = tamed(of(count->second, true, depth)).high;
-            return {builder.index(0), most ? builder.subtract(builder.max(most, one), one) : most};
+            const ValueId most = both(Opcode::Max, of(count->second, true, depth).high, one);
+            return tamed({builder.index(0), both(Opcode::Subtract, most, one)});
         }
         const Op* op = function.definitionOf(value);
         if (op == nullptr || !isPure(op->code) || op->operands.size() < 2) {
@@ -121,7 +123,6 @@ private:
         }
         const Bounds left = of(op->operands[op->operands.size() - 2], true, depth);
         const Bounds right = of(op->operands.back(), true, depth);
-        const int64_t constant = function.integerOf(op->operands.back()).value_or(0);
         switch (op->code) {
         case Opcode::Min:
             return {both(Opcode::Min, left.low, right.low), either(Opcode::Min, left.high, right.high)};
@@ -130,11 +131,33 @@ private:
         case Opcode::Select:
             return unite(left, right);
         case Opcode::FloorDivide:
-            return constant > 0 ? Bounds{both(op->code, left.low, right.low), both(op->code, left.high, right.low)}
-                                : Bounds{};
+        case Opcode::Modulo:
+            return ofDivision(*op, left, right);
         default:
             return {};
         }
+    }
+
+    Bounds ofDivision(const Op& op, Bounds dividend, Bounds divisors) {
+        if (!divisors.low || divisors.low != divisors.high ||
+            (!op.exact && symbolic.rangeOf(symbolic.of(divisors.low)).low < 0)) {
+            return {};
+        }
+        // No element is loaded with the result of a division by zero.
+        const ValueId one = builder.index(1);
+        const ValueId divisor = builder.max(divisors.low, one);
+        const Bounds quotient = {both(Opcode::FloorDivide, dividend.low, divisor),
+                                 both(Opcode::FloorDivide, dividend.high, divisor)};
+        if (op.code == Opcode::FloorDivide) {
+            return quotient;
+        }
+        const ValueId staysInRow =
+            quotient.low && quotient.high ? builder.equal(quotient.low, quotient.high) : ValueId{};
+        const auto remainder = [&](ValueId end, ValueId otherwise) {
+            return staysInRow ? builder.select(staysInRow, builder.apply(Opcode::Modulo, {end, divisor}), otherwise)
+                              : otherwise;
+        };
+        return {remainder(dividend.low, builder.index(0)), remainder(dividend.high, builder.subtract(divisor, one))};
     }
 
     /// The `end` of `begin + index`, where the index is that of a loop over `end - begin`.

@@ -80,6 +80,17 @@ def test_stage_packs_what_one_iteration_reads():
     assert "c.left(c.front(b[64, 32] c.b_d0" in outline(PRODUCT, tiles + ".stage(b, front)")
 
 
+def test_a_group_of_a_collapsed_loop_takes_a_piece_of_its_producer():
+    def shape_of_rows(schedule):
+        return re.search(r'allocate "rows" (.*)', emit(BLUR, schedule))[1].split(", ")
+
+    height, width = re.findall(r"(%\d+): i64 = size %", emit(BLUR, ""))
+    assert shape_of_rows("") == [height, width]
+    assert not {height, width} & {
+        *shape_of_rows("out.collapse(y, x, pixel).unroll(pixel, 4); rows.compute_at(out, pixel)")
+    }
+
+
 def test_a_reduction_moves_outwards():
     assert outline(PRODUCT, "c.reorder(i, k, j).parallel(i)") == "c.i:parallel(c.k(c.j:vectorized))"
 

@@ -106,3 +106,30 @@ schedule steps {
 #> for _ in range(3):
 #>     want = (want * want % 101)[::-1] - want[0, 0] ** 2 % 101
 #> same(steps(a, 3), want)
+
+# Each group of a collapsed loop needs a piece of one row, or whole rows where it crosses from one to the next.
+export fn grouped(a: i64[n, m]) -> i64[n, m] {
+    let p = a * a % 101
+    let out = p * p + p[:, ::-1]
+    return out
+}
+schedule grouped {
+    out.collapse(d0, d1, v).unroll(v, 4)
+    p.compute_at(out, v)
+}
+export fn periodic(a: i64[n], k: i64) -> i64[n] {
+    let p = a * a % 101
+    let out = [p[(i + 3) % n] - p[i // max(k, 1)] for i in 0..n]
+    return out
+}
+schedule periodic {
+    out.split(i, block, step, 4)
+    p.compute_at(out, block)
+}
+
+#> for shape in ((0, 3), (3, 0), (1, 1), (7, 3), (5, 18)):
+#>     a = rng.integers(0, 99, shape)
+#>     p = a * a % 101
+#>     same(grouped(a), p * p + p[:, ::-1])
+#>     for k in (0, 1, 3):
+#>         same(periodic(a.ravel(), k), np.roll(p.ravel(), -3) - p.ravel()[np.arange(a.size) // max(k, 1)])

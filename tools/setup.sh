@@ -31,12 +31,13 @@ need_packages() {
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}"
 }
 
-# Makes .venv hold the packages of tools/requirements.txt.
+# Makes a virtual environment hold the packages of a file: by default .venv, and tools/requirements.txt.
 need_python() {
-    cmp --silent tools/requirements.txt .venv/requirements.txt && return
+    local venv=${1-.venv} requirements=${2-tools/requirements.txt}
+    cmp --silent "$requirements" "$venv/requirements.txt" && return
     need_packages python3-venv
-    echo "Installing tools/requirements.txt into .venv" >&2
-    python3 -m venv .venv
-    .venv/bin/pip install --quiet --disable-pip-version-check --requirement tools/requirements.txt
-    cp tools/requirements.txt .venv/
+    echo "Installing $requirements into $venv" >&2
+    python3 -m venv "$venv"
+    "$venv/bin/pip" install --quiet --disable-pip-version-check --requirement "$requirements"
+    cp "$requirements" "$venv/requirements.txt"
 }

@@ -31,6 +31,14 @@ def test_random_directives_change_no_result(first):
     assert int(accepted[1]) >= PROGRAMS_PER_TEST / 2
 
 
+@pytest.mark.parametrize("options", [("0",), (str(PROGRAMS_PER_TEST), "--schedules")])
+def test_kernels_agree_with_their_plain_builds(options):
+    first, *more = options
+    done = run_tester(first, str(PROGRAMS_PER_TEST), "--kernels", "--quick", "--shrink=0", *more)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert f"{PROGRAMS_PER_TEST} programs, 0 failed" in done.stderr
+
+
 def test_a_wrong_compiler_is_caught_and_its_program_shrunk(tmp_path):
     """This compiler takes every `^` for a `|`."""
     wrong = tmp_path / "arrayc"

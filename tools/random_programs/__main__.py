@@ -5,6 +5,7 @@ import sys
 
 from .batch import BUILDS, IMPORT, failures
 from .executors import Build
+from .kernels import generate_kernel
 from .program import Program, generate
 from .scheduling import Tally, with_schedules
 from .shrinking import shrink
@@ -18,6 +19,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("first", type=int, help="the first seed")
     parser.add_argument("count", type=int, nargs="?", default=1, help="how many seeds")
     parser.add_argument("--quick", action="store_true", help="build only at -O2, for this CPU")
+    parser.add_argument("--kernels", action="store_true", help="write stencils, products and the like, at large sizes")
     parser.add_argument("--schedules", action="store_true", help="give each program random directives")
     parser.add_argument("--stop", action="store_true", help="end at the first failure")
     parser.add_argument("--shrink", type=float, default=60, metavar="SECONDS", help="the time to spend on each failure")
@@ -31,7 +33,7 @@ def main() -> int:
     tally = Tally()
 
     def make(chosen: range) -> list[Program]:
-        programs = [generate(seed) for seed in chosen]
+        programs = [generate_kernel(seed) if options.kernels else generate(seed) for seed in chosen]
         return with_schedules(programs, tally) if options.schedules else programs
 
     if options.show:

@@ -12,13 +12,13 @@ from pathlib import Path
 
 from .arena import Arena
 from .comparison import Comparison, Failure, sizes_for
-from .executors import PROBE, Build, Interpreter, Library, RefusalError
+from .executors import PLAIN_BUILD, PROBE, Build, Interpreter, Library, RefusalError
 from .program import Program, Sizes
 
 LIBRARY = Path(__file__).with_name("library.arr")
 IMPORT = f'import "{LIBRARY.name}"\n'
 # A level that the CPU lacks runs as the best one that it has.
-BUILDS = (Build("-O0 --cpu=x86-64", "x86-64"), *(Build("-O2", cpu) for cpu in ("x86-64-v4", "x86-64-v3", "x86-64")))
+BUILDS = (PLAIN_BUILD, *(Build("-O2", cpu) for cpu in ("x86-64-v4", "x86-64-v3", "x86-64")))
 SECONDS_PER_PROGRAM = 120
 
 
@@ -70,6 +70,8 @@ def check_together(
     programs: Sequence[Program], builds: Sequence[Build], sizes: Sizes | None = None
 ) -> Failure | list[Failure | None]:
     """The failure of the whole file to compile, or else the first failure of each program."""
+    if PLAIN_BUILD not in builds and any(program.calls for program in programs):
+        builds = [PLAIN_BUILD, *builds]
     with tempfile.TemporaryDirectory() as folder:
         source = write_source(programs, Path(folder))
         paths = {build: Path(folder, f"{position}.so") for position, build in enumerate(builds)}
@@ -84,7 +86,8 @@ def check_together(
                         build.compile(source, path)
                     compiled[build.options] = path
                 return [
-                    compare(each, [sizes] if sizes else [*sizes_for(each)], interpreter, paths) for each in programs
+                    compare(each, [sizes] if sizes else each.calls or [*sizes_for(each)], interpreter, paths)
+                    for each in programs
                 ]
         except RefusalError as error:
             return refusal(error, build)

@@ -64,6 +64,9 @@ def make_input(random: np.random.Generator, parameter: Parameter, sizes: Sizes, 
     memory = make_numbers(random, parameter.variable.element, room, is_exact)
     if parameter.variable.name == "k":
         memory = np.array(random.integers(-3, 9))
+    if parameter.below:
+        indices = random.integers(0, max(eval(parameter.below, {}, sizes), 1), room).astype(memory.dtype)
+        memory = np.sort(indices) if parameter.is_sorted else indices
     return Input(parameter, memory, axes, steps)
 
 
@@ -72,12 +75,13 @@ class Call:
 
     def __init__(self, program: Program, sizes: Sizes, arena: Arena, is_exact: bool = True) -> None:
         self.program, self.sizes, self.arena = program, sizes, arena
-        random = np.random.default_rng([program.seed, *sizes.values()])
+        random = np.random.default_rng([program.seed, *map(abs, sizes.values())])
         self.inputs = [make_input(random, parameter, sizes, is_exact) for parameter in program.parameters]
         self.shapes = [extents_of(result.shape, sizes) for result in program.results]
 
     def __str__(self) -> str:
-        return ", ".join(f"{name}={value}" for name, value in (self.sizes | {"k": self.inputs[0].memory}).items())
+        scalars = {} if self.program.calls else {"k": self.inputs[0].memory}
+        return ", ".join(f"{name}={value}" for name, value in (self.sizes | scalars).items())
 
     def written(self, memories: list[Array]) -> list[Array]:
         pairs = zip(self.inputs, memories, strict=True)

@@ -8,7 +8,7 @@ import numpy as np
 
 from .arena import Arena, Array
 from .calls import Call, Outcome
-from .executors import Build, Interpreter, Library
+from .executors import PLAIN_BUILD, Build, Interpreter, Library
 from .program import Program, Sizes, largest
 from .twin import Twin
 
@@ -116,9 +116,12 @@ class Comparison:
         self.twin = Twin(program.python, program.name) if program.has_twin else None
 
     def failures(self, sizes: Sizes) -> Iterator[Failure]:
-        call = Call(self.program, sizes, self.arena)
+        call = Call(self.program, sizes, self.arena, is_exact=not self.program.rounds_alike)
         self.announce(Failure("crash of the tester", str(call), None, sizes))
-        reference = call.run(self.interpreter)
+        is_interpreted = largest(self.program.work, sizes) <= MOST_WORK
+        reference = call.run(self.interpreter) if is_interpreted else self.run(call, PLAIN_BUILD, 1)[0]
+        if reference.answer.status == "UNFINISHED" and self.program.calls:
+            reference = self.run(call, PLAIN_BUILD, 1)[0]
         if reference.answer.status == "UNFINISHED":
             return
         if reference.answer.status == "FAULT":
@@ -132,7 +135,7 @@ class Comparison:
             if reference.answer.status != "OK":
                 expectation = from_twin
         is_large = tuple(sizes.values()) not in SMALL_SIZES
-        for build in self.libraries:
+        for build in self.libraries if is_interpreted else [each for each in self.libraries if each != PLAIN_BUILD]:
             uses_threads = is_large and "-O2" in build.options
             yield from self.compare(call, build, THREADS if uses_threads else (1, 3), expectation)
         if is_large and any(each.memory.dtype.kind in "fc" for each in call.inputs):

@@ -99,11 +99,26 @@ def placement(random: Random, producer: Stage, consumer: StageScheduler) -> list
     return lines + (StageScheduler(random, producer).directives() if random.random() < 0.4 else [])
 
 
+def skews(random: Random, stages: list[Stage]) -> list[str]:
+    """Mostly for a loop over time steps, which kernels call `t`."""
+    return [
+        f"{stage.name}.skew({stage.loops[0].name}, {random.choice((1, 2, 2, 3, 4, 5, 8, 16, 'auto'))})"
+        for stage in stages
+        if not stage.is_expression and random.random() < (0.7 if stage.loops[0].name == "t" else RECKLESS)
+    ]
+
+
 def random_schedule(seed: int, stages: list[Stage]) -> list[str]:
     """A line for each directive."""
     if not stages:
         return []
     random = Random(seed)
+    skewed = skews(random, stages)
+    return skewed if skewed and random.random() < 0.6 else skewed + stage_schedule(random, stages)
+
+
+def stage_schedule(random: Random, stages: list[Stage]) -> list[str]:
+    """For one stage and its producers."""
     stage = random.choices(stages, [len(each.loops) ** 2 for each in stages])[0]
     consumer = StageScheduler(random, stage)
     lines = [f"{stage.name}.{text}" for text in consumer.directives()]

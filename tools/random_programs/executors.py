@@ -95,6 +95,9 @@ class Build:
             raise RefusalError(f"status {done.returncode} from the compiler\n{done.stderr}")
 
 
+PLAIN_BUILD = Build("-O0 --cpu=x86-64", "x86-64")
+
+
 def as_c_argument(argument: Argument) -> Any:
     if isinstance(argument, np.ndarray):
         return ctypes.c_void_p(argument.ctypes.data)

@@ -22,6 +22,9 @@ class Parameter:
     variable: Variable
     # `@strided`, `@colmajor` or nothing.
     layout: str = ""
+    # For an array of indices, an expression of the sizes that they stay under.
+    below: str = ""
+    is_sorted: bool = False
 
     def text(self) -> str:
         variable = self.variable
@@ -43,6 +46,10 @@ class Program:
     has_twin: bool = True
     # A line for each directive.
     schedule: tuple[str, ...] = ()
+    # The sizes of each call, if it has its own. The `-O0` build judges those that are too much work to interpret.
+    calls: tuple[Sizes, ...] = ()
+    # Whether it lets nothing be fused or regrouped, so that all builds agree even on floats that round.
+    rounds_alike: bool = False
 
     @property
     def arr(self) -> str:

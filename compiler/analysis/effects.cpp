@@ -27,7 +27,7 @@ Effects effectsOf(const Function& function, OpId op) {
         if (definesArray(nested.code)) {
             local.insert(nested.result());
         } else if (touchesArray(function, nested) && !local.contains(nested.operands[0])) {
-            if (nested.code != Opcode::Store && nested.code != Opcode::Write) {
+            if (nested.code != Opcode::Store && nested.code != Opcode::Write && nested.code != Opcode::WriteRun) {
                 effects.reads.insert(nested.operands[0]);
             }
             if (changesArray(nested)) {
@@ -48,7 +48,7 @@ bool touchesArray(const Function& function, const Op& op) {
 
 bool changesArray(const Op& op) {
     return op.code == Opcode::Store || op.code == Opcode::Accumulate || op.code == Opcode::Write ||
-           op.code == Opcode::Detach || op.code == Opcode::Free || sorts(op.code);
+           op.code == Opcode::WriteRun || op.code == Opcode::Detach || op.code == Opcode::Free || sorts(op.code);
 }
 
 bool intersect(const ValueSet& left, const ValueSet& right) {

@@ -31,6 +31,17 @@ void remember(std::vector<Fact>& facts, const Fact& fact) {
     facts.push_back(fact);
 }
 
+/// Enough for a slice of an affine index. A limit keeps the search short.
+constexpr int plainDepth = 6;
+
+/// Whether the value is made of constants, sizes and loop indices by sums and products alone.
+bool isPlain(const Function& function, ValueId value, int depth) {
+    const Op* op = function.definitionOf(value);
+    return op == nullptr || op->code == Opcode::Size ||
+           (isPolynomial(op->code) && depth > 0 && isPlain(function, op->operands[0], depth - 1) &&
+            isPlain(function, op->operands[1], depth - 1));
+}
+
 } // namespace
 
 void Facts::assumeNonNegative(const Polynomial& polynomial) {
@@ -228,6 +239,13 @@ bool Facts::provesInBounds(const Op& access) const {
         }
     }
     return true;
+}
+
+bool Facts::provesPlainlyInBounds(const Op& access) const {
+    const Function& function = symbolic->function;
+    return provesInBounds(access) && std::ranges::all_of(function.indicesOf(access), [&](ValueId index) {
+               return isPlain(function, index, plainDepth);
+           });
 }
 
 std::optional<bool> Facts::decide(ValueId condition) const {

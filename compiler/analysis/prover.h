@@ -25,6 +25,9 @@ public:
     [[nodiscard]] bool provesAtMost(ir::ValueId left, ir::ValueId right) const;
     /// Whether each index of the access is within its extent.
     [[nodiscard]] bool provesInBounds(const ir::Op& access) const;
+    /// The same for an access that is to move. What is known of an index that is not plain arithmetic on sizes and loop
+    /// indices may rest on a check, or on a loop running, that it has been moved past.
+    [[nodiscard]] bool provesPlainlyInBounds(const ir::Op& access) const;
     [[nodiscard]] std::optional<bool> decide(ir::ValueId condition) const;
 
 private:

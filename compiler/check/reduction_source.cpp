@@ -8,6 +8,9 @@ using ir::Reducer;
 
 namespace {
 
+/// The totals of an array with up to this many elements stay in registers, as in a sum of forces or of 3 by 3 matrices.
+constexpr int64_t mostSeparateTotals = 9;
+
 /// A sum starts from 0.0, not from its identity -0.0, as NumPy's does.
 ValueId seedOf(Context& context, Reducer reducer, Element element) {
     const ir::Type type = ir::Type::scalar(element);
@@ -133,11 +136,37 @@ Tensor ReductionSource::reduce(Reducer reducer, Transform transform, ValueId ini
     Nest nest(context);
     const Tensor element = transform(*generate(nest).element.as<Tensor>());
     if (element.rank() > 0) {
-        return reduceGeneratedArrays(nest, reducer, element);
+        const int64_t size = context.function.constantSizeOf(element.shape()).value_or(0);
+        return size > 0 && size <= mostSeparateTotals ? reduceEachElement(nest, reducer, element)
+                                                      : reduceGeneratedArrays(nest, reducer, element);
     }
     const ValueId result = nest.reduce(reducer, seedOf(context, reducer, element.element()), element.value);
     nest.close();
     return scalar(element.kind, result);
+}
+
+Tensor ReductionSource::reduceEachElement(Nest& nest, Reducer reducer, const Tensor& element) {
+    ir::Builder& builder = context.builder;
+    const Values shape = element.shape();
+    std::vector<Values> positions = {{}};
+    for (const ValueId extent : shape) {
+        for (const Values& outer : std::exchange(positions, {})) {
+            for (int64_t index = 0; index < context.function.integerOf(extent); ++index) {
+                positions.emplace_back(outer).push_back(builder.index(index));
+            }
+        }
+    }
+    const ValueId seed = seedOf(context, reducer, element.element());
+    Values totals;
+    for (const Values& indices : positions) {
+        totals.push_back(nest.reduce(reducer, seed, elementAt(context, element, indices)));
+    }
+    nest.close();
+    const ValueId result = builder.allocate(element.element(), shape);
+    for (size_t slot = 0; slot < totals.size(); ++slot) {
+        builder.store(result, positions[slot], totals[slot]);
+    }
+    return whole(context, result, element.kind.weak);
 }
 
 Tensor ReductionSource::reduceGeneratedArrays(Nest& nest, Reducer reducer, const Tensor& element) {

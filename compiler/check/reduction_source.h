@@ -30,6 +30,7 @@ private:
     Tensor alongAxes(const Tensor& operand, bool weak, llvm::function_ref<ValueId(Nest&, ValueId, ValueId)> element);
     /// Its element is a tensor.
     Generated generate(Nest& nest);
+    Tensor reduceEachElement(Nest& nest, ir::Reducer reducer, const Tensor& element);
     Tensor reduceGeneratedArrays(Nest& nest, ir::Reducer reducer, const Tensor& element);
 
     Context& context;

@@ -90,6 +90,10 @@ private:
                 emitLoop(op, operands);
             } else if (op.code == Opcode::Parallel) {
                 emitParallel(id, operands[0]);
+            } else if (op.code == Opcode::ReadRun || op.code == Opcode::WriteRun) {
+                for (const auto [column, vector] : llvm::zip(op.results, emitRun(builder, function, op, operands))) {
+                    values[column] = vector;
+                }
             } else if (Value* result = emitSimple(op, operands); !op.results.empty()) {
                 values[op.result()] = result;
             }

@@ -24,6 +24,10 @@ llvm::Value* emitSaturatingMultiply(llvm::IRBuilder<>& builder, llvm::Value* lef
 llvm::Value* emitAccess(llvm::IRBuilder<>& builder, lower::Target target, const ir::Function& function,
                         const ir::Op& op, llvm::ArrayRef<llvm::Value*> operands);
 
+/// A `ReadRun`, whose results it gives, or a `WriteRun`.
+llvm::SmallVector<llvm::Value*> emitRun(llvm::IRBuilder<>& builder, const ir::Function& function, const ir::Op& op,
+                                        llvm::ArrayRef<llvm::Value*> operands);
+
 llvm::Value* emitPrefetch(llvm::IRBuilder<>& builder, ir::Element element, llvm::Value* array, llvm::Value* offset);
 
 /// An `Extern`. Of vectors, it is a call for each lane whose guard holds.

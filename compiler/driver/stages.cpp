@@ -22,11 +22,12 @@ constexpr size_t largestRewritten = 3000;
 } // namespace
 
 std::vector<std::string> Stages::names() {
-    return {"check",        "parfor",        "simplify",         "prove",        "inline",       "hoist",
-            "materialize",  "remove-copies", "split-complex",    "reciprocals",  "independence", "fuse",
-            "contract",     "promote",       "unroll",           "multiply-add", "restructure",  "mark",
-            "guard-inputs", "choose-marks",  "version-tiles",    "distribute",   "block-sums",   "unroll-marked",
-            "inline-math",  "flatten",       "carry-reductions", "vectorize",    "plan-memory"};
+    return {"check",         "parfor",        "simplify",      "prove",         "inline",           "hoist",
+            "materialize",   "remove-copies", "split-complex", "reciprocals",   "independence",     "fuse",
+            "contract",      "promote",       "unroll",        "alternate",     "multiply-add",     "restructure",
+            "mark",          "guard-inputs",  "choose-marks",  "version-tiles", "distribute",       "block-sums",
+            "unroll-marked", "split-edges",   "inline-math",   "flatten",       "carry-reductions", "vectorize",
+            "join-runs",     "sink-loops",    "keep-elements", "unroll-runs",   "plan-memory"};
 }
 
 void Stages::run(std::string_view name, llvm::function_ref<void(ir::Function&)> pass) {
@@ -86,6 +87,21 @@ void Stages::optimizeLoops() {
     }
 }
 
+void Stages::optimizeTotals() {
+    bool changed = changes("sink-loops", passes::sinkUpdateLoops);
+    if (changed) {
+        run("hoist", passes::hoist);
+    }
+    for (int round = 0; round < mostRounds && changes("keep-elements", passes::keepElements); ++round) {
+        run("promote", passes::promoteSmallArrays);
+        simplify();
+        changed = true;
+    }
+    if (changed) {
+        optimizeLoops();
+    }
+}
+
 void Stages::optimize() {
     simplify();
     if (options.optimization == 0) {
@@ -99,6 +115,11 @@ void Stages::optimize() {
         run("split-complex", passes::splitComplex);
         run("hoist", passes::hoist);
         optimizeLoops();
+        optimizeTotals();
+        if (changes("alternate", passes::alternateArrays)) {
+            simplify();
+            optimizeLoops();
+        }
         run("prove", passes::prove);
         simplify();
         run("hoist", passes::hoist);
@@ -151,10 +172,15 @@ void Stages::finish(Decisions& decisions) {
     run("version-tiles", schedule::versionTiles);
     run("distribute", schedule::distribute);
     run("block-sums", schedule::blockSums);
+    if (options.optimization >= 2) {
+        run("unroll-runs", schedule::unrollForRuns);
+    }
     run("unroll-marked", schedule::unrollMarked);
     simplify();
     if (options.optimization >= 2) {
         run("promote", passes::promoteSmallArrays);
+        function = ir::compacted(function);
+        run("split-edges", schedule::splitEdges);
         simplify();
     }
     function = ir::compacted(function);
@@ -225,6 +251,7 @@ void Stages::lower(const ir::Module& module, lower::Target target) {
     run("flatten", lower::flatten);
     run("vectorize", [&](ir::Function& subject) { lower::vectorize(subject, target); });
     simplify();
+    run("join-runs", [&](ir::Function& subject) { lower::joinRuns(subject, target); });
     run("plan-memory", lower::planMemory);
     function = ir::compacted(function);
 }

@@ -60,6 +60,7 @@ private:
     void simplify();
     void optimizeArrays();
     void optimizeLoops();
+    void optimizeTotals();
     void optimize();
     /// Throws a `schedule::Rejection`.
     void follow(const ir::Schedule& given, Decisions& decisions);

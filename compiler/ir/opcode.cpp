@@ -72,6 +72,8 @@ constexpr std::array table = {
     OpcodeInfo{Free, "free", 1, Given, 10},
     OpcodeInfo{Read, "read", 4, Given, 1},
     OpcodeInfo{Write, "write", 5, Given, 1},
+    OpcodeInfo{ReadRun, "read_run", 3, Given, 1},
+    OpcodeInfo{WriteRun, "write_run", -1, Given, 1},
     OpcodeInfo{Prefetch, "prefetch", 2, Given, 1},
     OpcodeInfo{Fence, "fence", 0, Given, 20},
     OpcodeInfo{Extern, "extern", -1, Given, 100},

@@ -115,6 +115,10 @@ enum class Opcode : uint8_t {
     Read,
     /// `(array, offset, stride, mask, value)`
     Write,
+    /// `(array, offset, stride)`: a `Read` in all lanes for each result, each one element further on than the last.
+    ReadRun,
+    /// `(array, offset, stride, values)`
+    WriteRun,
     /// `(array, offset)`: asks for that cache line, which may lie outside the array.
     Prefetch,
     /// Orders streamed writes before later ones.
@@ -144,6 +148,9 @@ enum class Opcode : uint8_t {
     /// `(count)`: runs the region, which takes `begin` and `end`, on ranges that cover `0..count`, on any threads.
     Parallel,
 };
+
+/// A run has a power of two of elements, and no more than lanes; or at most this many, and then as many as its stride.
+constexpr int64_t longestDenseRun = 4;
 
 /// How the type of the result follows from the operands.
 enum class Typing : uint8_t { Same, Predicate, Given };

@@ -45,8 +45,7 @@ size_t regionCount(Opcode code) {
 }
 
 bool takesArray(Opcode code) {
-    return isAccess(code) || sorts(code) || code == Detach || code == Address || code == Free || code == Read ||
-           code == Write || code == Prefetch;
+    return isAccess(code) || sorts(code) || code == Detach || code == Address || (code >= Free && code <= Prefetch);
 }
 
 bool hasOneResult(Opcode code) {
@@ -68,7 +67,8 @@ public:
         if (op.regions.size() != regionCount(op.code)) {
             return "has too few or too many regions";
         }
-        if (op.code != If && !isLoop(op.code) && results.size() != (hasOneResult(op.code) ? 1 : 0)) {
+        if (op.code != If && op.code != ReadRun && !isLoop(op.code) &&
+            results.size() != (hasOneResult(op.code) ? 1 : 0)) {
             return "has too few or too many results";
         }
         const bool namesArray = takesArray(op.code);

@@ -128,6 +128,10 @@ bool contains(const Function& function, OpId op, Opcode code) {
     return contains(function, op, [&](const Op& nested) { return nested.code == code; });
 }
 
+bool isHeld(const Function& function, OpId op) {
+    return contains(function, op, [](const Op& nested) { return nested.plan.hold != Hold::Free; });
+}
+
 size_t sizeOf(const Function& function, OpId op) {
     size_t size = 0;
     walk(function, op, [&](OpId) { ++size; });

@@ -33,6 +33,9 @@ void walk(const Function& function, OpId op, llvm::function_ref<void(OpId)> visi
 bool contains(const Function& function, OpId op, llvm::function_ref<bool(const Op&)> test);
 bool contains(const Function& function, OpId op, Opcode code);
 
+/// Whether a schedule needs any loop or array in there as it is.
+bool isHeld(const Function& function, OpId op);
+
 /// How many operations it is, with those nested in it.
 size_t sizeOf(const Function& function, OpId op);
 /// Visits each operand of `op`, and each operand and yield nested in it.

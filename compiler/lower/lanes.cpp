@@ -18,6 +18,8 @@ namespace {
 constexpr int leastBodyOfFour = 24;
 constexpr int largestBodyOfFour = 400;
 constexpr int largestBodyOfTwo = 1000;
+/// With this many accesses whose lanes lie apart, more lanes only need more addresses, and masks gain nothing.
+constexpr int manySpreadAccesses = 8;
 
 } // namespace
 
@@ -26,6 +28,7 @@ Lanes chooseLanes(const Function& function, OpId id, const Variation& variation,
     Lanes lanes;
     int widest = 1;
     int size = 0;
+    int spread = 0;
     // A store that a schedule streams must cover whole cache lines.
     int lanesOfLine = 1;
     walk(function, loop.body(), [&](OpId nested) {
@@ -34,6 +37,10 @@ Lanes chooseLanes(const Function& function, OpId id, const Variation& variation,
         if (accesses && !variation.isUniform(op.operands[1])) {
             widest = std::max(widest, bytesOf(function.elementOf(op.operands[0])));
             lanes.masksTail = lanes.masksTail && target.masksAccesses(bytesOf(function.elementOf(op.operands[0])));
+        }
+        if (accesses && variation[op.operands[1]] == Variation::Kind::Linear &&
+            function.stridesOf(op.operands[0]).empty()) {
+            spread += variation.strideOf(op.operands[1]).value_or(INT64_MAX) > longestDenseRun ? 1 : 0;
         }
         if (op.streaming == Streaming::Always && loop.results.empty()) {
             lanesOfLine =
@@ -47,7 +54,7 @@ Lanes chooseLanes(const Function& function, OpId id, const Variation& variation,
     for (const ValueId result : loop.results) {
         widest = std::max(widest, bytesOf(function.elementOf(result)));
     }
-    lanes.masksTail = lanes.masksTail && target.masksAccesses(8);
+    lanes.masksTail = lanes.masksTail && target.masksAccesses(8) && spread < manySpreadAccesses;
     lanes.narrow = target.vectorBytes() / widest;
     if (loop.plan.lanes > 0) {
         lanes.wide = std::max(loop.plan.lanes, lanesOfLine);
@@ -57,7 +64,7 @@ Lanes chooseLanes(const Function& function, OpId id, const Variation& variation,
     const bool hasChains = size >= leastBodyOfFour || !loop.results.empty() ||
                            contains(function, id, [&](const Op& op) { return isLoop(op.code) && &op != &loop; });
     const int worthwhile = hasChains && widest > 1 && size <= largestBodyOfFour ? 4 : size <= largestBodyOfTwo ? 2 : 1;
-    const int registers = target.effort == Effort::Full ? worthwhile : 1;
+    const int registers = target.effort == Effort::Full && spread < manySpreadAccesses ? worthwhile : 1;
     const uint64_t fitting = std::bit_floor<uint64_t>(function.integerOf(loop.operands[0]).value_or(INT64_MAX));
     lanes.wide = static_cast<int>(std::clamp<uint64_t>(fitting, lanes.narrow, uint64_t{1} * lanes.narrow * registers));
     lanes.wide = std::max(lanes.wide, lanesOfLine);

@@ -19,6 +19,9 @@ void carryReductions(ir::Function& function);
 /// Replaces each marked loop with loops on vectors.
 void vectorize(ir::Function& function, Target target);
 
+/// Joins the accesses whose lanes lie apart, where each lane uses neighbouring elements in them.
+void joinRuns(ir::Function& function, Target target);
+
 /// Puts small arrays on the stack, moves other allocations out of loops, and frees each after its last use.
 void planMemory(ir::Function& function);
 

@@ -57,6 +57,13 @@ ValueId simplifyBinary(Builder& builder, const Op& op, Type type) {
         (op.code == Opcode::Or && type.element == Element::Bool && function.integerOf(right) == 1)) {
         return right;
     }
+    // The 0.0 that a sum starts from only changes -0.0, and so does any other constant.
+    const Op* sum = function.definedBy(op.operands[0], Opcode::Add);
+    if (op.code == Opcode::Add && sum != nullptr && function.floatOf(sum->operands[1]) == 0 &&
+        function.floatOf(right).value_or(0) != 0) {
+        return builder.produce(
+            {.code = op.code, .operands = {sum->operands[0], right}, .strict = op.strict || sum->strict}, type);
+    }
     for (const size_t side : {1U, 0U}) {
         const Op* negation = function.definedBy(op.operands[side], Opcode::Negate);
         if (op.code == Opcode::Add && negation != nullptr) {

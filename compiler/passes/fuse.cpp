@@ -1,5 +1,6 @@
 #include "analysis/dependence.h"
 #include "analysis/effects.h"
+#include "analysis/reuse.h"
 #include "passes/passes.h"
 
 #include <fmt/format.h>
@@ -117,6 +118,9 @@ private:
         }
         if (!wrappingFacts.provesEqual(function[first.id].operands[0], function[second.id].operands[0])) {
             return "their counts may differ";
+        }
+        if (analysis::rereadsMatrix(function, first.id) || analysis::rereadsMatrix(function, second.id)) {
+            return "a product gains more from tiles of its own";
         }
         followers = followersOf(nodes, second).value_or(std::vector<bool>{});
         if (followers.empty()) {

@@ -9,9 +9,6 @@ using analysis::Facts;
 
 namespace {
 
-/// Enough for a slice of an affine index. A limit keeps the search short.
-constexpr int plainDepth = 6;
-
 /// Moves what it can out of one loop or `Build`. Whatever could fail or fault is guarded by whether the loop runs.
 class Hoister {
 public:
@@ -70,7 +67,8 @@ private:
         if (own.observable() || own.conflictsWith(effects) || contains(function, id, Opcode::Detach)) {
             return false;
         }
-        const bool safe = isPure(op.code) || op.code == Opcode::Table || isSafeLoad(op);
+        const bool safe =
+            isPure(op.code) || op.code == Opcode::Table || (op.code == Opcode::Load && facts.provesPlainlyInBounds(op));
         // A check that stays in the loop may be what makes a later operation safe.
         if (!safe && pastCheck) {
             return false;
@@ -86,20 +84,6 @@ private:
         }
         function[builder.region].ops.push_back(id);
         return true;
-    }
-
-    /// What is known of other indices may rest on a check, or on the loop running, that they have been moved past.
-    [[nodiscard]] bool isSafeLoad(const Op& op) const {
-        return op.code == Opcode::Load && facts.provesInBounds(op) &&
-               std::ranges::all_of(function.indicesOf(op), [&](ValueId index) { return isPlain(index, plainDepth); });
-    }
-
-    /// Whether the value is made of constants, sizes and loop indices by sums and products alone.
-    [[nodiscard]] bool isPlain(ValueId value, int depth) const {
-        const Op* op = function.definitionOf(value);
-        return op == nullptr || op->code == Opcode::Size ||
-               (isPolynomial(op->code) && depth > 0 && isPlain(op->operands[0], depth - 1) &&
-                isPlain(op->operands[1], depth - 1));
     }
 
     /// The branch takes over the operation's results.

@@ -56,6 +56,14 @@ bool fuseLoops(ir::Function& function);
 /// Moves an array into the one loop that uses it, if each iteration has its own part, and keeps just that part.
 bool contractArrays(ir::Function& function);
 
+/// Moves a loop that updates the same elements in each iteration inside the loops over those, if that saves loads.
+bool sinkUpdateLoops(ir::Function& function);
+/// Where a loop uses just one element of an array that it changes, lets it work on a cell.
+bool keepElements(ir::Function& function);
+
+/// Where each step of a loop computes an array from itself, lets that and a spare one take turns.
+bool alternateArrays(ir::Function& function);
+
 /// Replaces small loops of constant count with copies of their bodies.
 bool unrollLoops(ir::Function& function);
 

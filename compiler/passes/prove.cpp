@@ -28,6 +28,9 @@ void proveWith(Function& function, analysis::Arithmetic arithmetic) {
     analysis::Symbolic symbolic(function, arithmetic);
     Builder builder(function, Function::body);
     Mapping mapping;
+    // Extents that are equal become one value, so that later passes need no proof of that.
+    std::map<analysis::Polynomial, ValueId> extents;
+    const std::unordered_set<OpId> outermost(function[Function::body].ops.begin(), function[Function::body].ops.end());
     walkWithFacts(function, Function::body, Facts(symbolic), [&](OpId id, const Facts& facts) {
         Op& op = function[id];
         const bool onIntegers =
@@ -46,6 +49,8 @@ void proveWith(Function& function, analysis::Arithmetic arithmetic) {
         if (op.code == Opcode::Min || op.code == Opcode::Max || op.code == Opcode::RangeCount) {
             if (const ValueId known = knownResult(builder, op, facts)) {
                 mapping.set(op.result(), mapping(known));
+            } else if (outermost.contains(id) && function.elementOf(op.result()) == Element::I64) {
+                mapping.set(op.result(), extents.try_emplace(symbolic.of(op.result()), op.result()).first->second);
             }
         } else if (op.code == Opcode::Subtract && function.elementOf(op.result()) == Element::I64) {
             if (const std::optional<analysis::Wide> constant = symbolic.of(op.result()).constant()) {

@@ -14,14 +14,10 @@ constexpr analysis::Interval tameRange = {-(analysis::Wide{1} << 56), analysis::
 constexpr int64_t largestFactor = int64_t{1} << 24;
 /// A longer stretch is of no use as a constant.
 constexpr int64_t largestLongest = int64_t{1} << 26;
+/// Up to this length an axis of a buffer is constant even if the array may be shorter.
+constexpr int64_t longestConstantRoom = 256;
 /// An index that is deeper is a hash or the like.
 constexpr int deepestIndex = 24;
-
-/// Both ends belong to it. An end that is not known is none.
-struct Bounds {
-    ValueId low;
-    ValueId high;
-};
 
 /// Interval arithmetic that appends its steps as code.
 ///
@@ -38,6 +34,11 @@ public:
                 counts[function.indexOf(function[id])] = function[id].operands[0];
             }
         });
+    }
+
+    void chooseIteration(ValueId index, ValueId iteration) {
+        inside.insert(index);
+        copies.set(index, iteration);
     }
 
     Bounds ofIndex(ValueId index) { return of(index, false, 0); }
@@ -222,23 +223,28 @@ private:
 
 Box boxReadIn(Builder& builder, OpId loop, const Values& arrays) {
     const Function& function = builder.function;
-    const Values shape = function.shapeOf(arrays.front());
+    std::vector<OpId> loads;
+    walk(function, loop, [&](OpId id) {
+        if (function[id].code == Opcode::Load && std::ranges::count(arrays, function[id].operands[0]) > 0) {
+            loads.push_back(id);
+        }
+    });
+    return boxReadIn(builder, loop, function.shapeOf(arrays.front()), loads);
+}
+
+Box boxReadIn(Builder& builder, OpId loop, const Values& shape, const std::vector<OpId>& loads) {
     BoundsFinder finder(builder, loop);
     std::vector<Bounds> all;
-    walk(function, loop, [&](OpId id) {
-        const Op& op = function[id];
-        if (op.code != Opcode::Load || std::ranges::count(arrays, op.operands[0]) == 0) {
-            return;
-        }
+    for (const OpId load : loads) {
         for (size_t axis = 0; axis < shape.size(); ++axis) {
-            const Bounds own = finder.ofIndex(op.operands[axis + 1]);
+            const Bounds own = finder.ofIndex(builder.function[load].operands[axis + 1]);
             if (axis < all.size()) {
                 all[axis] = finder.unite(all[axis], own);
             } else {
                 all.push_back(own);
             }
         }
-    });
+    }
     all.resize(shape.size());
     Box box;
     for (const Bounds& bounds : all) {
@@ -247,9 +253,23 @@ Box boxReadIn(Builder& builder, OpId loop, const Values& arrays) {
     return box;
 }
 
+llvm::unique_function<Bounds(ValueId)> boundsInFirstIteration(Builder& builder, OpId loop) {
+    BoundsFinder finder(builder, loop);
+    finder.chooseIteration(builder.function.indexOf(builder.function[loop]), builder.index(0));
+    return [finder = std::move(finder)](ValueId value) mutable { return finder.ofIndex(value); };
+}
+
 ValueId lengthOf(Builder& builder, const Stretch& stretch) {
     const ValueId length = builder.exactly(Opcode::Subtract, stretch.end, stretch.begin);
     return stretch.longest ? builder.min(length, builder.index(*stretch.longest)) : length;
+}
+
+ValueId roomFor(Builder& builder, const Stretch& stretch, ValueId extent) {
+    if (!stretch.longest) {
+        return lengthOf(builder, stretch);
+    }
+    const ValueId longest = builder.index(*stretch.longest);
+    return *stretch.longest <= longestConstantRoom ? longest : builder.min(extent, longest);
 }
 
 } // namespace arrayc::schedule

@@ -22,7 +22,8 @@ bool namesAnotherStage(const Directive& directive) {
 
 bool isMark(const Directive& directive) {
     const Kind kind = directive.kind;
-    return directive.automatic || kind == Kind::Parallel || kind == Kind::Inline || kind == Kind::ComputeRoot;
+    return (directive.automatic && kind != Kind::Skew) || kind == Kind::Parallel || kind == Kind::Inline ||
+           kind == Kind::ComputeRoot;
 }
 
 std::string stageOf(const Directive& directive) {
@@ -47,6 +48,11 @@ const Directive& causeOfMarks(const Schedule& schedule, const Plan& plan) {
         return std::tuple(std::ranges::any_of(plan.labels, isNamed), std::ranges::any_of(plan.labels, isOwn),
                           plan.vectorized == (directive.kind == Kind::Vectorize));
     });
+}
+
+bool suitsLanes(const Function& function, OpId loop, const Scatters& scatters) {
+    return whyNotInLanes(function, loop, scatters).empty() &&
+           !contains(function, loop, [&](const Op& op) { return isLoop(op.code) && op.plan.purpose.empty(); });
 }
 
 /// The loops of the stage that are inside no other of its loops.
@@ -134,6 +140,16 @@ Applier::Applier(Function& function, const Schedule& schedule, const std::vector
         if (standsAlone(function, stage, index)) {
             alone.insert(stage.name);
         }
+        const std::set<std::string> partners = partnersOf(function, stage, index);
+        const auto placesPartner = [&](const Directive& other) {
+            return other.placesStage() &&
+                   (other.stage.text == stage.name ? other.namesConsumer() && partners.contains(other.names[0].text)
+                                                   : partners.contains(other.stage.text));
+        };
+        if (alone.contains(stage.name) ||
+            (!partners.empty() && std::ranges::none_of(schedule.directives, placesPartner))) {
+            movable.insert(stage.name);
+        }
     }
 }
 
@@ -195,7 +211,12 @@ void Applier::mark() {
 void Applier::checkMarks() {
     const Scatters scatters = findScatters(function);
     walk(function, Function::body, [&](OpId id) {
-        const Plan& plan = function[id].plan;
+        Plan& plan = function[id].plan;
+        // What a change of order took out of a vector loop need not suit vectors.
+        if (plan.vectorized && !plan.purpose.empty() && !suitsLanes(function, id, scatters)) {
+            plan.vectorized = false;
+            plan.lanes = 0;
+        }
         if (plan.parallel || plan.vectorized || plan.unroll > 1) {
             attempt(causeOfMarks(schedule, plan), [&] { checkMarksOf(function, id, scatters); });
         }
@@ -291,8 +312,17 @@ void Applier::place(const Directive* compute, const Directive* store) {
     });
     attempt(*compute, [&] {
         const std::vector<OpId> nests = nestsOf(function, name);
-        if (!alone.contains(name) || nests.empty()) {
+        if (!movable.contains(name) || nests.empty()) {
             refuse("'{}' has no loops of its own to move", name);
+        }
+        for (const OpId outer : placeOf(function, nests.back()).around) {
+            const auto skewsIt = [&](const Directive& other) {
+                return other.kind == Kind::Skew && stageOf(other) == function[outer].plan.stage();
+            };
+            if (std::ranges::any_of(schedule.directives, skewsIt)) {
+                refuse("'{}' cannot be moved, because it lies in '{}', which is skewed", name,
+                       function[outer].plan.stage());
+            }
         }
         computeAt(function, nests.back(), loop, storage);
     });
@@ -338,6 +368,8 @@ void Applier::apply(const Directive& directive) {
         return applyReorder(directive);
     case Kind::Collapse:
         return applyCollapse(directive);
+    case Kind::Skew:
+        return skew(function, ungroup(function, loopsOf(directive, 0).front()), directive.factor);
     case Kind::Vectorize:
     case Kind::Unroll:
         return applyGroups(directive);
@@ -384,18 +416,22 @@ void Applier::applySplit(const Directive& directive) {
 void Applier::applyReorder(const Directive& directive) {
     std::vector<OpId> named;
     std::vector<OpId> chain;
-    // The loops of a stage that is inlined can change places with those around it.
+    // Where one stage is inlined into another, their loops can change places.
     const std::vector<OpId> nests = nestsOf(function, stageOf(directive));
-    const std::vector<OpId> outside = nests.empty() ? nests : placeOf(function, nests.back()).around;
+    std::vector<OpId> others;
+    if (!nests.empty()) {
+        others = placeOf(function, nests.back()).around;
+        walk(function, nests.back(), [&](OpId id) { others.push_back(id); });
+    }
     LoopIndex index = indexLoops(function);
     for (size_t argument = 0; argument < directive.names.size(); ++argument) {
         const std::string& name = directive.names[argument].text;
-        const auto outer = std::ranges::find_if(outside, [&](OpId op) {
+        const auto other = std::ranges::find_if(others, [&](OpId op) {
             return !function[op].plan.labels.empty() && function[op].plan.labels.front().loop == name;
         });
         const bool isOwn =
             std::ranges::any_of(index[stageOf(directive)], [&](const auto& loop) { return loop.second == name; });
-        named.push_back(isOwn || outer == outside.end() ? loopsOf(directive, argument).front() : *outer);
+        named.push_back(isOwn || other == others.end() ? loopsOf(directive, argument).front() : *other);
         std::vector<OpId> around = placeOf(function, named.back()).around;
         around.push_back(named.back());
         chain = around.size() > chain.size() ? around : chain;

@@ -60,6 +60,8 @@ private:
     /// The stages that have loops over their elements, and those among them that share none.
     std::set<std::string> stored;
     std::set<std::string> alone;
+    /// Those that can be computed elsewhere, with the stages that share their loops.
+    std::set<std::string> movable;
     std::set<std::string> versions;
     /// Where to point if the directive at hand is refused.
     Span blamed;

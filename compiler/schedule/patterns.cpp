@@ -1,8 +1,9 @@
 #include "schedule/patterns.h"
 
-#include "analysis/variation.h"
-#include "ir/walk.h"
+#include "analysis/reuse.h"
+#include "schedule/nest.h"
 
+#include <bit>
 #include <ranges>
 
 namespace arrayc::schedule {
@@ -15,14 +16,16 @@ namespace {
 /// With a longer body the arithmetic is the limit, whatever the order.
 constexpr size_t longestBody = 16;
 constexpr size_t longestScatter = 8;
+/// A cache line of `f32`, and the operations that as many copies of a body may have.
+constexpr size_t longestRun = 16;
+constexpr size_t largestRunBody = 128;
 
-/// The one operation of the body that is or holds a loop, if it is an independent loop with a name.
+/// The one operation of the body that is or holds a loop, if it is a counted loop with a name.
 OpId onlyLoopIn(const Function& function, OpId outer) {
     std::vector<OpId> loops = function[function[outer].body()].ops;
     std::erase_if(loops,
                   [&](OpId id) { return !contains(function, id, [](const Op& op) { return isLoop(op.code); }); });
-    return loops.size() == 1 && function[loops[0]].order == Order::Independent &&
-                   !function[loops[0]].plan.labels.empty()
+    return loops.size() == 1 && function[loops[0]].code == Opcode::Loop && !function[loops[0]].plan.labels.empty()
                ? loops[0]
                : OpId{};
 }
@@ -32,21 +35,56 @@ bool stays(const Function& function, const Variation& variation, OpId load) {
 }
 
 bool movesAlongRows(const Function& function, const Variation& variation, OpId load) {
-    const Values indices = function.indicesOf(function[load]);
-    return !indices.empty() && function.stridesOf(function[load].operands[0]).empty() &&
-           variation.strideOf(indices.back()) == 1 &&
-           std::all_of(indices.begin(), indices.end() - 1, [&](ValueId index) { return variation.isUniform(index); });
+    const ValueId array = function[load].operands[0];
+    return function.stridesOf(array).empty() &&
+           movingAxisOf(function, variation, load) == function.typeOf(array).rank - size_t{1};
 }
 
 } // namespace
 
+std::optional<size_t> movingAxisOf(const Function& function, const Variation& variation, OpId load) {
+    const Values indices = function.indicesOf(function[load]);
+    const auto moves = [&](ValueId index) { return !variation.isUniform(index); };
+    const auto found = std::ranges::find_if(indices, moves);
+    return std::ranges::count_if(indices, moves) == 1 && variation.strideOf(*found) == 1
+               ? std::optional<size_t>(found - indices.begin())
+               : std::nullopt;
+}
+
+bool goesAlongOwnRow(const Function& function, const Variation& lanes, const Variation& inner, OpId access) {
+    if (!isAccess(function[access].code) || !movesAlongRows(function, inner, access)) {
+        return false;
+    }
+    const Values indices = function.indicesOf(function[access]);
+    const auto isVarying = [&](ValueId index) { return lanes[index] == Variation::Kind::Varying; };
+    const bool changesRow =
+        !std::all_of(indices.begin(), indices.end() - 1, [&](ValueId index) { return lanes.isUniform(index); });
+    return std::ranges::none_of(indices, isVarying) &&
+           (changesRow || lanes.strideOf(indices.back()).value_or(INT64_MAX) > longestDenseRun);
+}
+
+int runLengthOf(const Function& function, const Variation& lanes, OpId inner) {
+    const Op& loop = function[inner];
+    const auto isPlain = [&](OpId id) { return function[id].regions.empty() && function[id].code != Opcode::Call; };
+    if (loop.code != Opcode::Loop || lanes.diverges(loop) || !std::ranges::all_of(function[loop.body()].ops, isPlain)) {
+        return 1;
+    }
+    const Variation along(function, inner);
+    const bool hasRuns = std::ranges::any_of(function[loop.body()].ops,
+                                             [&](OpId id) { return goesAlongOwnRow(function, lanes, along, id); });
+    const auto count = static_cast<size_t>(constantBoundOf(function, loop.operands[0]).value_or(INT64_MAX));
+    const size_t length = std::min({largestRunBody / sizeOf(function, inner), longestRun, count});
+    return hasRuns && length > 1 ? static_cast<int>(std::bit_floor(length)) : 1;
+}
+
 std::optional<ReductionNest> matchReduction(const Function& function, OpId loop) {
     ReductionNest nest;
-    for (OpId level = loop; level && function[level].order == Order::Independent; level = onlyLoopIn(function, level)) {
+    for (OpId level = loop; level; level = onlyLoopIn(function, level)) {
         (function[level].results.empty() && nest.reducing.empty() ? nest.outer : nest.reducing).push_back(level);
     }
     const auto hasOneTotal = [&](OpId level) { return function[level].results.size() == 1; };
-    if (nest.outer.empty() || nest.reducing.empty() || function[loop].plan.labels.empty() ||
+    const auto isIndependent = [&](OpId level) { return function[level].order == Order::Independent; };
+    if (nest.outer.empty() || nest.reducing.empty() || !std::ranges::all_of(nest.outer, isIndependent) ||
         !std::ranges::all_of(nest.reducing, hasOneTotal)) {
         return std::nullopt;
     }
@@ -55,13 +93,16 @@ std::optional<ReductionNest> matchReduction(const Function& function, OpId loop)
     for (const OpId id : body) {
         if (function[id].code == Opcode::Load && stays(function, variation, id)) {
             nest.staying.push_back(id);
-        } else if (function[id].code == Opcode::Load && movesAlongRows(function, variation, id)) {
+        } else if (function[id].code == Opcode::Load && movingAxisOf(function, variation, id)) {
             nest.moving.push_back(id);
+            nest.isTurned = nest.isTurned || !movesAlongRows(function, variation, id);
         } else if (!isPure(function[id].code) || function[id].code == Opcode::Call) {
             return std::nullopt;
         }
     }
-    return nest.moving.empty() || body.size() > longestBody ? std::nullopt : std::optional(nest);
+    const bool canTurn = nest.moving.size() == 1 && nest.reducing.size() == 1;
+    return nest.moving.empty() || body.size() > longestBody || (nest.isTurned && !canTurn) ? std::nullopt
+                                                                                           : std::optional(nest);
 }
 
 OpId findRowLoop(const Function& function, const ReductionNest& nest) {
@@ -73,6 +114,33 @@ OpId findRowLoop(const Function& function, const ReductionNest& nest) {
         }
     }
     return {};
+}
+
+std::optional<Comparison> matchComparison(const Function& function, OpId loop) {
+    if (function[loop].order != Order::Independent || !analysis::rereadsMatrix(function, loop)) {
+        return std::nullopt;
+    }
+    const Variation rows(function, loop);
+    for (const OpId others : function[function[loop].body()].ops) {
+        const OpId along = function[others].code == Opcode::Loop ? onlyLoopIn(function, others) : OpId{};
+        if (!along || function[along].results.empty() || function[others].plan.labels.empty() ||
+            rows.diverges(function[others]) || rows.diverges(function[along])) {
+            continue;
+        }
+        std::vector<OpId> loads;
+        walk(function, along, [&](OpId id) {
+            if (function[id].code == Opcode::Load && !stays(function, rows, id)) {
+                loads.push_back(id);
+            }
+        });
+        if (loads.size() == 1 && movingAxisOf(function, rows, loads[0]) &&
+            stays(function, Variation(function, others), loads[0]) &&
+            movesAlongRows(function, Variation(function, along), loads[0]) &&
+            !function.definitionOf(function[loads[0]].operands[0])->text.empty()) {
+            return Comparison{others, loads[0]};
+        }
+    }
+    return std::nullopt;
 }
 
 std::optional<Transposition> matchTransposition(const Function& function, OpId loop) {
@@ -114,10 +182,11 @@ bool isShortScatter(const Function& function, OpId loop) {
     });
 }
 
-bool isWorthPacking(const Function& function, OpId load, const std::vector<OpId>& loops) {
+bool isWorthPacking(const Function& function, OpId load, const std::vector<OpId>& loops, OpId lanes) {
     const ValueId array = function[load].operands[0];
     const auto isOtherUse = [&](const Op& op) {
-        return &op != &function[load] && !op.operands.empty() && op.operands[0] == array;
+        return &op != &function[load] && !op.operands.empty() && op.operands[0] == array &&
+               !(lanes && op.code == Opcode::Load && Variation(function, lanes).isUniform(op.result()));
     };
     const auto takesSingleSteps = [&](OpId loop) {
         const Variation variation(function, loop);

@@ -2,18 +2,20 @@
 
 // Recognising nests by how their accesses move with their loops.
 
-#include "ir/function.h"
+#include "analysis/variation.h"
 
 namespace arrayc::schedule {
 
-/// Independent loops directly inside one another: those over the results, and then those of one reduction around a
-/// short body without branches.
+/// Loops directly inside one another: independent ones over the results, and then those of one total around a short
+/// body without branches.
 struct ReductionNest {
     std::vector<ir::OpId> outer;
     std::vector<ir::OpId> reducing;
-    /// The loads that move along their last axis with the innermost of the outer loops, and those that stay.
+    /// The loads that move along one axis with the innermost of the outer loops, and those that stay.
     std::vector<ir::OpId> moving;
     std::vector<ir::OpId> staying;
+    /// Whether that axis is not the last, as in `a @ b.T`. Then one load moves, and there is one reducing loop.
+    bool isTurned = false;
 };
 
 /// The nest that starts at this loop, if it is one, and no load in it moves in another way.
@@ -22,6 +24,15 @@ std::optional<ReductionNest> matchReduction(const ir::Function& function, ir::Op
 /// An outer loop whose iterations all load the same `moving` elements, but other `staying` ones, as the rows of a
 /// matrix product do. The innermost such, or none.
 ir::OpId findRowLoop(const ir::Function& function, const ReductionNest& nest);
+
+/// A loop over rows, which holds one over `others`, which holds a reduction along the row, as in a search for the
+/// nearest centre. `load` reads the row, and nothing else in there depends on which row it is.
+struct Comparison {
+    ir::OpId others;
+    ir::OpId load;
+};
+
+std::optional<Comparison> matchComparison(const ir::Function& function, ir::OpId loop);
 
 /// Two independent loops that store along the inner one, and load along the outer one.
 struct Transposition {
@@ -36,6 +47,16 @@ std::optional<Transposition> matchTransposition(const ir::Function& function, ir
 bool isShortScatter(const ir::Function& function, ir::OpId loop);
 
 /// Whether the box that a tile of these loops, outermost first, reads of the load's array is no larger than the tile.
-bool isWorthPacking(const ir::Function& function, ir::OpId load, const std::vector<ir::OpId>& loops);
+/// Loads that stay while `lanes` moves do not count, if there is such a loop.
+bool isWorthPacking(const ir::Function& function, ir::OpId load, const std::vector<ir::OpId>& loops, ir::OpId lanes);
+
+/// How many iterations of `inner` to take at a time, so that each lane can read or write a run of elements: 1, unless
+/// it is a short loop in which the lanes go along rows of their own.
+int runLengthOf(const ir::Function& function, const analysis::Variation& lanes, ir::OpId inner);
+bool goesAlongOwnRow(const ir::Function& function, const analysis::Variation& lanes, const analysis::Variation& inner,
+                     ir::OpId access);
+
+/// The one axis of a load that moves with the loop, if it does so in single steps.
+std::optional<size_t> movingAxisOf(const ir::Function& function, const analysis::Variation& variation, ir::OpId load);
 
 } // namespace arrayc::schedule

@@ -1,4 +1,4 @@
-// Computing or copying, inside a loop, the part of an array that one iteration reads.
+// Computing, inside a loop, the part of an array that one iteration reads.
 
 #include "schedule/bounds.h"
 #include "schedule/nest.h"
@@ -13,36 +13,30 @@ using namespace ir;
 
 namespace {
 
-/// Up to this length an axis of a buffer is constant even if the array may be shorter.
-constexpr int64_t longestConstantRoom = 256;
+/// A longer window is not folded.
+constexpr int64_t longestWindow = 256;
 
 /// Memory for a box of some arrays.
 class Buffers {
 public:
     /// On the axis `folded` it holds only the last `window` indices, which is a power of two.
-    Buffers(Builder& builder, const Values& arrays, Box box, const std::string& purpose,
-            std::optional<size_t> folded = {}, int64_t window = 0)
+    Buffers(Builder& builder, const Values& arrays, Box box, std::optional<size_t> folded = {}, int64_t window = 0)
         : function(builder.function), box(std::move(box)), folded(folded), window(window) {
         Values shape = function.shapeOf(arrays.front());
         for (size_t axis = 0; axis < shape.size(); ++axis) {
-            const std::optional<int64_t> longest = this->box[axis].longest;
-            shape[axis] = axis == folded                    ? builder.index(window)
-                          : !longest                        ? lengthOf(builder, this->box[axis])
-                          : *longest <= longestConstantRoom ? builder.index(*longest)
-                                                            : builder.min(shape[axis], builder.index(*longest));
+            shape[axis] = axis == folded ? builder.index(window) : roomFor(builder, this->box[axis], shape[axis]);
         }
         for (const ValueId array : arrays) {
             const Op& original = *function.definitionOf(array);
             buffers.set(array, builder.allocate(function.elementOf(array), shape, original.text));
-            builder.last().plan.purpose = purpose;
         }
     }
 
-    /// Lets the accesses to the arrays in a region, or only its stores, go to the buffers.
-    void redirect(RegionId region, bool onlyStores = false) const {
+    /// Lets the accesses to the arrays in a region go to the buffers.
+    void redirect(RegionId region) const {
         rewrite(function, region, [&](Builder& builder, OpId id) {
             Op& op = function[id];
-            if (isAccess(op.code) && buffers.contains(op.operands[0]) && (!onlyStores || op.code == Opcode::Store)) {
+            if (isAccess(op.code) && buffers.contains(op.operands[0])) {
                 op.operands[0] = buffers(op.operands[0]);
                 for (size_t axis = 0; axis < box.size(); ++axis) {
                     ValueId& index = op.operands[axis + 1];
@@ -298,9 +292,9 @@ void slide(Function& function, const Producer& producer, OpId loop, OpId storage
 
     // Vectors follow the last axis, which must not wrap around.
     const int64_t window = box[sliding].longest.value_or(INT64_MAX);
-    const bool folds = sliding + 1 < box.size() && window <= longestConstantRoom;
+    const bool folds = sliding + 1 < box.size() && window <= longestWindow;
     builder.region = outer;
-    const Buffers buffers(builder, producer.arrays, all, "", folds ? std::optional(sliding) : std::nullopt,
+    const Buffers buffers(builder, producer.arrays, all, folds ? std::optional(sliding) : std::nullopt,
                           folds ? static_cast<int64_t>(std::bit_ceil<uint64_t>(window)) : 0);
     atStartOf(function, loop, span, [&](Builder& start) { start.splice(inner); });
     buffers.redirect(function[loop].body());
@@ -329,40 +323,12 @@ void computeAt(Function& function, OpId producer, OpId loop, OpId storage) {
         atStartOf(function, loop, span, [&](Builder& builder) {
             Box box = boxReadIn(builder, loop, nest.arrays);
             nest.widen(builder, box);
-            buffers.emplace(builder, nest.arrays, box, "");
+            buffers.emplace(builder, nest.arrays, box);
             nest.fill(builder, box);
         });
         buffers.value().redirect(function[loop].body());
     }
     std::erase(function[placeOf(function, producer).region].ops, producer);
-}
-
-void pack(Function& function, ValueId array, OpId loop, const std::string& stage) {
-    if (analysis::effectsOf(function, loop).writes.contains(array)) {
-        refuse("the loop {} changes {}, so it cannot work on a copy", quoted(function[loop]), quoted(function, array));
-    }
-    const std::string name = function.definitionOf(array)->text;
-    const RegionId start = function.addRegion();
-    Builder builder(function, start, function[loop].span);
-    const Box box = boxReadIn(builder, loop, {array});
-    const Buffers buffers(builder, {array}, box, "holds a packed copy");
-    const RegionId copying = builder.region = function.addRegion();
-    Values indices;
-    for (const Stretch& stretch : box) {
-        Op& level = function[builder.openLoop(Opcode::Loop, lengthOf(builder, stretch), Order::Independent)];
-        level.plan.labels = {{stage, fmt::format("{}_d{}", name, indices.size())}};
-        level.plan.hold = Hold::Apart;
-        builder.region = level.body();
-        indices.push_back(builder.exactly(Opcode::Add, stretch.begin, function.indexOf(level)));
-    }
-    // The store names the array itself only until it is redirected.
-    builder.store(array, indices, builder.load(array, indices));
-    buffers.redirect(copying, true);
-    buffers.redirect(function[loop].body());
-    atStartOf(function, loop, {}, [&](Builder& first) {
-        first.splice(start);
-        first.splice(copying);
-    });
 }
 
 } // namespace arrayc::schedule

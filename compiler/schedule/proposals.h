@@ -15,7 +15,7 @@ struct Registers {
 
 /// Appends directives for the nests whose accesses call for another order, unless one of their stages is named in the
 /// schedule or in `excluded`. Gives false if there are none. The function comes straight from the array passes.
-bool proposeRewrites(const ir::Function& function, Registers registers, const std::set<std::string>& excluded,
+bool proposeRewrites(ir::Function function, Registers registers, const std::set<std::string>& excluded,
                      ir::Schedule& schedule);
 
 } // namespace arrayc::schedule

@@ -33,4 +33,7 @@ void computeAt(ir::Function& function, ir::OpId producer, ir::OpId loop, ir::OpI
 /// Lets each iteration first copy what it reads of the array. The loops that do so belong to `stage`.
 void pack(ir::Function& function, ir::ValueId array, ir::OpId loop, const std::string& stage);
 
+/// Runs so many steps of a time loop in each pass over its arrays; without a number, as many as suit the sizes.
+void skew(ir::Function& function, ir::OpId loop, std::optional<int64_t> steps);
+
 } // namespace arrayc::schedule

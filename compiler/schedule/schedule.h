@@ -25,8 +25,17 @@ void distribute(ir::Function& function);
 /// Makes long sums of floats add up blocks of their terms first.
 void blockSums(ir::Function& function);
 
+/// Marks for unrolling each loop in which the lanes of a vector loop go along rows of their own, so that a lane can
+/// take several elements at a time.
+void unrollForRuns(ir::Function& function);
+
 /// Writes out the iterations of the loops that are marked for that.
 void unrollMarked(ir::Function& function);
+
+/// Gives a vector loop a version for its interior, where the clamps, remainders and tests of its index have no effect.
+void splitEdges(ir::Function& function);
+/// Makes every loop like such a version. The result is only fit to have its costs estimated.
+void assumeInteriors(ir::Function& function);
 
 /// Whether the loop has too little work for threads, whatever the sizes.
 bool isSmallForCertain(const ir::Function& function, ir::OpId loop);

@@ -108,6 +108,19 @@ bool standsAlone(const Function& function, const Stage& stage, const LoopIndex& 
            countAxisLoops(stage, index) >= std::ssize(stage.axes);
 }
 
+std::set<std::string> partnersOf(const Function& function, const Stage& stage, const LoopIndex& index) {
+    std::set<std::string> partners;
+    if (!stage.axes.empty() && countAxisLoops(stage, index) == std::ssize(stage.axes)) {
+        walk(function, index.at(stage.name).front().first, [&](OpId id) {
+            for (const Label& label : function[id].plan.labels) {
+                partners.insert(label.stage);
+            }
+        });
+    }
+    partners.erase(stage.name);
+    return partners;
+}
+
 std::string versionName(const std::string& stage, std::optional<size_t> guard) {
     return guard ? fmt::format("{}{}{}", stage, versionMark, *guard + 1) : stage;
 }

@@ -35,6 +35,8 @@ LoopIndex indexLoops(const ir::Function& function);
 bool isInlined(const Stage& stage, const LoopIndex& index);
 /// Whether it has all its loops, and shares none with another stage.
 bool standsAlone(const ir::Function& function, const Stage& stage, const LoopIndex& index);
+/// The other stages in its nest, if it has a loop for each axis.
+std::set<std::string> partnersOf(const ir::Function& function, const Stage& stage, const LoopIndex& index);
 
 /// What the loops of a stage are called in the version of its nest for one guard.
 std::string versionName(const std::string& stage, std::optional<size_t> guard);

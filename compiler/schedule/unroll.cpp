@@ -1,4 +1,5 @@
 #include "schedule/nest.h"
+#include "schedule/patterns.h"
 #include "schedule/schedule.h"
 
 namespace arrayc::schedule {
@@ -17,6 +18,20 @@ Values writeOut(Builder& builder, const Op& loop, ValueId first, int64_t count, 
 }
 
 } // namespace
+
+void unrollForRuns(Function& function) {
+    walk(function, Function::body, [&](OpId id) {
+        if (!function[id].plan.vectorized) {
+            return;
+        }
+        const analysis::Variation lanes(function, id);
+        walk(function, function[id].body(), [&](OpId inner) {
+            if (Plan& plan = function[inner].plan; plan.unroll == 1 && !plan.serial) {
+                plan.unroll = runLengthOf(function, lanes, inner);
+            }
+        });
+    });
+}
 
 void unrollMarked(Function& function) {
     rewrite(function, Function::body, [&](Builder& builder, OpId id) -> std::optional<Values> {

@@ -1,6 +1,7 @@
 #include "analysis/cost.h"
 #include "analysis/variation.h"
 #include "schedule/legality.h"
+#include "schedule/patterns.h"
 #include "schedule/schedule.h"
 
 #include <cmath>
@@ -16,6 +17,8 @@ namespace {
 constexpr double lanes = 8;
 /// For each lane of an access that is not contiguous: its address, the access, and moving the lane.
 constexpr double scatteredLaneCost = 2;
+/// The same where each lane takes a run of elements at a time.
+constexpr double laneCostInRun = 0.5;
 /// Folding the lanes of an accumulator.
 constexpr double foldCost = 8;
 /// Lanes wait for the slowest in a loop whose count varies.
@@ -23,7 +26,7 @@ constexpr double divergencePenalty = 2;
 
 class Chooser {
 public:
-    explicit Chooser(Function& function) : function(function), scatters(findScatters(function)) {
+    Chooser(Function& function, Scatters scatters) : function(function), scatters(std::move(scatters)) {
         walk(function, Function::body, [&](OpId id) {
             if (function[id].plan.vectorized || function[id].plan.parallel) {
                 marked.insert(&function[id]);
@@ -33,9 +36,6 @@ public:
             }
         });
     }
-
-    /// The loops that a schedule has vectorised.
-    std::unordered_set<OpId> fixed;
 
     /// Marks the best loops in the region, and gives its cost with them.
     double choose(RegionId region) {
@@ -89,11 +89,23 @@ private:
                 inner += costOfStep(nested, variation);
             }
             if (isLoop(op.code)) {
+                inner -= savingOfRuns(id, variation);
                 inner = (inner + 1) * tripsOf(op) * (variation.diverges(op) ? divergencePenalty : 1);
             }
             total += inner + infoOf(op.code).cost * instructionsOf(op, variation);
         }
         return total;
+    }
+
+    [[nodiscard]] double savingOfRuns(OpId loop, const Variation& variation) const {
+        if (runLengthOf(function, variation, loop) == 1) {
+            return 0;
+        }
+        const Variation along(function, loop);
+        const auto runs = std::ranges::count_if(function[function[loop].body()].ops, [&](OpId id) {
+            return goesAlongOwnRow(function, variation, along, id);
+        });
+        return static_cast<double>(runs) * lanes * (scatteredLaneCost - laneCostInRun);
     }
 
     /// How many times as much as in scalar code the operation costs.
@@ -126,6 +138,8 @@ private:
 
     Function& function;
     Scatters scatters;
+    /// The loops that a schedule has vectorised.
+    std::unordered_set<OpId> fixed;
     /// Those that it has vectorised or made parallel, which no vector loop may hold.
     std::unordered_set<const Op*> marked;
 };
@@ -133,11 +147,14 @@ private:
 } // namespace
 
 std::vector<OpId> chooseVectorLoops(Function& function) {
-    Chooser chooser(function);
+    Function interiors = function;
+    assumeInteriors(interiors);
+    Chooser chooser(interiors, findScatters(function));
     chooser.choose(Function::body);
     std::vector<OpId> chosen;
     walk(function, Function::body, [&](OpId id) {
-        if (function[id].plan.vectorized && !chooser.fixed.contains(id)) {
+        if (interiors[id].plan.vectorized && !function[id].plan.vectorized) {
+            function[id].plan.vectorized = true;
             chosen.push_back(id);
         }
     });

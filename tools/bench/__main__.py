@@ -12,8 +12,12 @@ from .machine import describe_machine, versions
 from .report import print_checks, print_run
 from .results import Run
 from .rounds import Rounds
+from .small_calls import run_small_calls
 
 CPUS = ("native", "x86-64", "x86-64-v2", "x86-64-v3", "x86-64-v4")
+DEFAULT_PEERS = ",".join(who for who in TITLES if who != "tvm-tuned")
+PEERS_HELP = f"""what to run, of {", ".join(TITLES)}; `halide` and `tvm` stand for all of theirs. The default leaves out
+    tvm-tuned, whose first run tries TVM_TRIALS (256) schedules for each kernel"""
 COMMANDS = ("kernels", "calls", "report", "chart")
 
 
@@ -24,9 +28,7 @@ def parse_options(words: list[str]) -> argparse.Namespace:
     kernels.add_argument(
         "names", nargs="*", metavar="NAME", help="kernels, or the groups core and extra (default: all)"
     )
-    kernels.add_argument(
-        "--peers", default=",".join(TITLES), help="what to run; `halide` is all three (default: %(default)s)"
-    )
+    kernels.add_argument("--peers", default=DEFAULT_PEERS, metavar="LIST", help=PEERS_HELP)
     kernels.add_argument("--rounds", type=int, default=2, help="a time is the best of this many medians (default: 2)")
     kernels.add_argument("--no-limits", action="store_true", help="do not measure the hardware")
     output = kernels.add_mutually_exclusive_group()
@@ -46,7 +48,7 @@ def parse_options(words: list[str]) -> argparse.Namespace:
     if options.command == "kernels":
         asked = options.peers.split(",")
         options.peers = [who for who in TITLES if who in asked or who.partition("-")[0] in asked]
-        if unknown := {*asked} - {*TITLES, "halide"} | {*options.names} - {*KERNELS, *GROUPS}:
+        if unknown := {*asked} - {*TITLES, "halide", "tvm"} | {*options.names} - {*KERNELS, *GROUPS}:
             kernels.error(f"no such kernel or peer: {', '.join(sorted(unknown))}")
         if options.rounds < 1:
             kernels.error("--rounds must be at least 1")
@@ -92,6 +94,9 @@ def main() -> int:
     if options.cpu != "native":
         os.environ["ARRAYC_CPU"] = options.cpu
     with tempfile.TemporaryDirectory(prefix="arrayc-bench-") as folder:
+        if options.command == "calls":
+            run_small_calls(Path(folder), options.cpu, options.small)
+            return 0
         return run_kernels(options, Path(folder))
 
 

@@ -47,3 +47,17 @@ def jax_call(function: Callable[..., Any], *args: Any, x64: bool = False) -> Cal
     compiled = jax.jit(function, static_argnums=[i for i, arg in enumerate(args) if isinstance(arg, int)])
     placed = [arg if isinstance(arg, int) else jax.device_put(arg) for arg in args]
     return lambda: jax.block_until_ready(compiled(*placed))
+
+
+def stepped_call(step: Callable[[Any, Any], Any], count: int, start: Any, spare: Any, out: Any) -> Call:
+    """Calls step(source, target) `count` times. `spare` and `out` take turns, so that the last call writes `out`."""
+
+    def call() -> Any:
+        source = start
+        for left in range(count, 0, -1):
+            target = out if left % 2 else spare
+            step(source, target)
+            source = target
+        return out
+
+    return call

@@ -17,7 +17,8 @@ SCHEDULED_PEERS = {
     "halide-adams": "Halide, Adams2019",
     "halide-mullapudi": "Halide, Mullapudi2016",
     "halide-manual": "Halide, by hand",
-    "tvm": "TVM, by hand",
+    "tvm-manual": "TVM, by hand",
+    "tvm-tuned": "TVM, MetaSchedule",
 }
 TITLES = {"arrayc": "arrayc"} | PEERS | SCHEDULED_PEERS
 # What an export in another style is called as an implementation, as in "arrayc:loops".

@@ -25,6 +25,15 @@
 #define STORE_PAST_CACHE _mm_stream_ps
 #endif
 
+// Left to itself, gcc does not fuse a chain of multiply-adds for every CPU.
+#if defined(__AVX512F__)
+#define MULTIPLY_ADD(kind, a, b, c) _mm512_fmadd_##kind(a, b, c)
+#elif defined(__FMA__)
+#define MULTIPLY_ADD(kind, a, b, c) _mm256_fmadd_##kind(a, b, c)
+#else
+#define MULTIPLY_ADD(kind, a, b, c) ((a) * (b) + (c))
+#endif
+
 typedef float Floats __attribute__((vector_size(VECTOR_BYTES)));
 typedef double Doubles __attribute__((vector_size(VECTOR_BYTES)));
 
@@ -42,7 +51,7 @@ static const double SECONDS_OF_TRIES = 0.04;
 // The compiler can neither know what it reads here nor drop what it writes.
 static volatile float opaque = 0.5F;
 
-#define DEFINE_PEAK(name, Vector, Element)                                                                             \
+#define DEFINE_PEAK(name, Vector, Element, kind)                                                                       \
     static double name(void) {                                                                                         \
         double best = DBL_MAX;                                                                                         \
         for (int try = 0; try < 100; try++) {                                                                          \
@@ -55,7 +64,7 @@ static volatile float opaque = 0.5F;
                 }                                                                                                      \
                 for (int step = 0; step < CHAIN_LENGTH; step++) {                                                      \
                     _Pragma("GCC unroll 12") for (int chain = 0; chain < CHAINS; chain++) {                            \
-                        chains[chain] = chains[chain] * factor + factor;                                               \
+                        chains[chain] = MULTIPLY_ADD(kind, chains[chain], factor, factor);                             \
                     }                                                                                                  \
                 }                                                                                                      \
                 _Pragma("GCC unroll 12") for (int chain = 0; chain < CHAINS; chain++) {                                \
@@ -67,8 +76,8 @@ static volatile float opaque = 0.5F;
         return 2.0 * (VECTOR_BYTES / sizeof(Element)) * CHAINS * CHAIN_LENGTH * omp_get_max_threads() / best;          \
     }
 
-DEFINE_PEAK(peak_f32, Floats, float)
-DEFINE_PEAK(peak_f64, Doubles, double)
+DEFINE_PEAK(peak_f32, Floats, float, ps)
+DEFINE_PEAK(peak_f64, Doubles, double, pd)
 
 typedef enum { READ, ADD, COPY, FILL, STREAM_COUNT } Stream;
 static const long ARRAY_COUNTS[STREAM_COUNT] = {[READ] = 1, [ADD] = 3, [COPY] = 2, [FILL] = 1};

@@ -4,6 +4,7 @@ import ctypes
 import re
 import statistics
 import time
+from collections.abc import Iterable
 from pathlib import Path
 
 from .calls import Call
@@ -38,3 +39,8 @@ def growth_mib(call: Call) -> float:
     before = peak_resident_mib()
     call()
     return max(0, peak_resident_mib() - before)
+
+
+def fastest(calls: Iterable[Call]) -> Call:
+    """Of several versions of a peer, the best for this machine."""
+    return min(calls, key=lambda call: min(repeat(call, *WARM_UP)))

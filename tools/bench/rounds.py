@@ -14,7 +14,7 @@ from .compilers import C_COMPILERS, SHARED, build_arr, build_c
 from .results import Measurement, Row
 from .work import Work
 
-WORKER_SECONDS = 300
+WORKER_SECONDS, TUNER_SECONDS = 300, 7200
 # NumPy and JAX allocate their results. Keeping freed memory spares them page faults that the others do not pay.
 KEEP_MEMORY = ("mmap_max=0", "trim_threshold=0x400000000", "arena_max=1", "tcache_count=0", "mxfast=0", "hugetlb=1")
 
@@ -39,7 +39,8 @@ class Rounds:
     def spawn(self, kernel: Kernel, who: str) -> dict[str, Any]:
         """What the worker printed, or a status of "failed". Trouble is also told on standard error."""
         worker = [sys.executable, "-m", f"{__package__}.worker", kernel.name, who, str(self.folder)]
-        command = ["timeout", "--foreground", str(WORKER_SECONDS), *worker, "small" if self.small else "full"]
+        seconds = TUNER_SECONDS if who == "tvm-tuned" else WORKER_SECONDS
+        command = ["timeout", "--foreground", str(seconds), *worker, "small" if self.small else "full"]
         done = subprocess.run(command, capture_output=True, text=True, env=environment_for(who), check=False)
         found: dict[str, Any] = {"status": "failed"} if done.returncode else json.loads(done.stdout.splitlines()[-1])
         if found.get("status", "ok") != "ok":

@@ -12,6 +12,7 @@ import json
 import sys
 import time
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -30,16 +31,15 @@ from .work import Work
 def prepare(kernel: Kernel, who: str, args: Sequence[Any], folder: Path, small: bool) -> Call:
     module = kernel.module
     if who in kernel.exports:
-        return export_call(folder / f"{kernel.name}.arrayc.so", kernel.source, kernel.exports[who], args, guard=small)
-    if who == "numpy":
-        return lambda: module.reference(*args)
-    call: Call
-    if who in C_COMPILERS:
+        call = export_call(folder / f"{kernel.name}.arrayc.so", kernel.source, kernel.exports[who], args, guard=small)
+    elif who == "numpy":
+        call = partial(module.reference, *args)
+    elif who in C_COMPILERS:
         call = module.with_c(ctypes.CDLL(str(folder / f"{kernel.name}.{who}.so")), *args)
     elif who in SCHEDULED_PEERS:
         system, _, scheduler = who.partition("-")
         peer = importlib.import_module(f".{system}_peers.{kernel.name}", __package__)
-        call = peer.prepare(scheduler, *args) if scheduler else peer.prepare(*args)
+        call = peer.prepare(scheduler, *args)
     else:
         call = getattr(module, f"with_{who}")(*args)
     return call

@@ -15,7 +15,7 @@ def reference(x, weights, bias):
     return np.maximum(np.tensordot(windows, weights, axes=((4, 5, 3), (0, 1, 2))) + bias, 0)
 
 
-def features(x, bias):
+def features(x: np.ndarray, bias: np.ndarray) -> np.ndarray:
     n, h, w, _ = x.shape
     return np.empty((n, h - 2, w - 2, len(bias)), np.float32)
 

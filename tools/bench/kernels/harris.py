@@ -22,7 +22,7 @@ def reference(g):
     return xx * yy - xy * xy - 0.04 * (xx + yy) ** 2
 
 
-def response(g):
+def response(g: np.ndarray) -> np.ndarray:
     return np.empty((g.shape[0] - 4, g.shape[1] - 4), np.float32)
 
 

@@ -1,6 +1,6 @@
 import numpy as np
 
-from ..calls import c_call, jax_call, numba_call
+from ..calls import c_call, jax_call, stepped_call
 from ..work import Work
 
 
@@ -40,13 +40,7 @@ def with_numba(start, steps):
                 for j in range(w - 2):
                     new[j + 1] = 0.2 * (row[j + 1] + above[j + 1] + below[j + 1] + row[j] + row[j + 2])
 
-    def jacobi(u, steps, spare, out):
-        for left in range(steps, 0, -1):
-            to = out if left % 2 else spare
-            sweep(u, to)
-            u = to
-
-    return numba_call(jacobi, start, steps, np.empty_like(start), out=np.empty_like(start))
+    return stepped_call(sweep, steps, start, np.empty_like(start), np.empty_like(start))
 
 
 def with_jax(start, steps):

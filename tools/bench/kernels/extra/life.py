@@ -1,6 +1,6 @@
 import numpy as np
 
-from ...calls import jax_call, numba_call
+from ...calls import jax_call, stepped_call
 from ...work import Work
 
 
@@ -42,13 +42,7 @@ def with_numba(start, steps):
             for j in range(w - 2):
                 new[j + 1] = lives(a, b, c, j, j + 1, j + 2)
 
-    def life(cells, steps, spare, out):
-        for left in range(steps, 0, -1):
-            to = out if left % 2 else spare
-            sweep(cells, to)
-            cells = to
-
-    return numba_call(life, start, steps, np.empty_like(start), out=np.empty_like(start))
+    return stepped_call(sweep, steps, start, np.empty_like(start), np.empty_like(start))
 
 
 def with_jax(*args):

@@ -1,0 +1,178 @@
+// Proposals for nests that use the same elements many times, or use them across the rows.
+
+#include "analysis/variation.h"
+#include "schedule/legality.h"
+#include "schedule/nest.h"
+#include "schedule/patterns.h"
+#include "schedule/proposer.h"
+
+namespace arrayc::schedule {
+
+using namespace ir;
+using analysis::Variation;
+using Kind = Directive::Kind;
+
+namespace {
+
+/// The terms that a tile adds up in registers. With 64 `f32` a row, their packed panel is 128 KiB, within any L2 cache.
+constexpr int64_t panelDepth = 512;
+/// The tiles that use one packed panel: enough to pay for packing it, and few enough to leave work for each thread.
+constexpr int64_t tilesPerPanel = 64;
+/// The rows that are added to totals in memory at a time. A producer reads as many first, which stay in L2.
+constexpr int64_t rowsPerBlock = 64;
+/// Wider totals would not stay in the L1 cache.
+constexpr int64_t widestTotals = 4096;
+/// The side of a transposed tile. Of `f32` it fills half an L1 cache; on 4096 by 4096 it took a third of the time.
+constexpr int64_t transposedSide = 64;
+/// Eight vectors of AVX2 keep two units busy that take four cycles each.
+constexpr int64_t bytesOfRowLanes = 256;
+/// Turning a row into a lane costs about as much as this many uses of it.
+constexpr int64_t leastUsesOfRow = 12;
+
+/// A tile of totals stays in registers, and each element that is loaded serves a whole row or column of it.
+void tile(Proposer& proposer, const ReductionNest& nest, OpId rows, Element element) {
+    const OpId columns = nest.outer.back();
+    const OpId depth = nest.reducing.back();
+    const bool hasManyRegisters = proposer.registers.count > Registers{}.count;
+    const int64_t height = hasManyRegisters ? 4 : 6;
+    const int64_t width = (hasManyRegisters ? 4 : 2) * int64_t{proposer.registers.bytes} / bytesOf(element);
+    const std::string i = proposer.nameOf(rows);
+    const std::string j = proposer.nameOf(columns);
+    const std::string k = proposer.nameOf(depth);
+    // Several reducing loops are a window that slides over small weights, which need no packing.
+    const bool packs = nest.reducing.size() == 1;
+    proposer.keepPlain(nest.outer, {rows, columns}, true, narrowestTiled);
+    if (packs) {
+        proposer.add(rows, Kind::Split, {i, i + "_panel", i}, height * tilesPerPanel);
+    }
+    proposer.add(rows, Kind::Split, {i, i + "_tile", i + "_row"}, height);
+    proposer.add(columns, Kind::Split, {j, j + "_tile", j + "_lane"}, width);
+    proposer.add(rows, Kind::Unroll, {i + "_row"});
+    proposer.add(columns, Kind::Vectorize, {j + "_lane"});
+    std::vector<std::string> order =
+        packs ? std::vector{j + "_tile", i + "_tile"} : std::vector{i + "_tile", j + "_tile"};
+    // A total that keeps its order cannot be taken in blocks.
+    const bool hasBlocks = proposer.function[depth].order == Order::Independent;
+    if (hasBlocks) {
+        proposer.add(depth, Kind::Split, {k, k + "_block", k + "_step"}, panelDepth);
+        order.insert(order.end() - (packs ? 1 : 0), k + "_block");
+    }
+    for (const OpId loop : std::span(nest.reducing).first(nest.reducing.size() - 1)) {
+        order.push_back(proposer.nameOf(loop));
+    }
+    order.insert(order.end(), {hasBlocks ? k + "_step" : k, i + "_row", j + "_lane"});
+    proposer.add(depth, Kind::Reorder, order);
+    if (packs && isWorthPacking(proposer.function, nest.moving.front(), {rows, columns, depth}, columns)) {
+        proposer.add(depth, Kind::Stage,
+                     {proposer.arrayOf(nest.moving.front()), hasBlocks ? k + "_block" : j + "_tile"});
+    }
+}
+
+/// An earlier nest that goes through the same rows to make a vector that only this one uses, as in `x.T @ f(x @ w)`.
+OpId findProducer(const Proposer& proposer, const ReductionNest& nest, RegionId region) {
+    const Function& function = proposer.function;
+    const std::vector<int> uses = countUses(function);
+    const Variation variation(function, nest.reducing.back());
+    const auto feeds = [&](OpId loop, OpId load) {
+        const analysis::Effects effects = analysis::effectsOf(function, loop);
+        const ValueId array = function[load].operands[0];
+        return function[load].operands.size() == 2 && variation.strideOf(function[load].operands[1]) == 1 &&
+               effects.writes == ValueSet{array} && uses[array.index] == 2 &&
+               function.definedBy(array, Opcode::Allocate) != nullptr &&
+               effects.reads.contains(function[nest.moving.front()].operands[0]);
+    };
+    for (const OpId id : function[region].ops) {
+        if (function[id].order == Order::Independent && function[id].plan.labels.size() == 1 && proposer.isFree({id}) &&
+            std::ranges::any_of(nest.staying, [&](OpId load) { return feeds(id, load); })) {
+            return id;
+        }
+    }
+    return {};
+}
+
+/// A reduction along the leading axis reads each row once, from start to end, and adds it to the totals.
+void sweepRows(Proposer& proposer, const ReductionNest& nest, OpId producer) {
+    const OpId columns = nest.outer.back();
+    const OpId rows = nest.reducing.back();
+    const std::string k = proposer.nameOf(rows);
+    if (proposer.function.integerOf(proposer.countOf(columns)).value_or(proposer.sizeOf(columns) ? 0 : INT64_MAX) >
+        widestTotals) {
+        return;
+    }
+    // Nothing can be computed inside a nest with versions, and saving a pass is worth more.
+    if (!producer) {
+        proposer.keepPlain(nest.outer, {columns}, false, widestTotals);
+    }
+    proposer.add(rows, Kind::Split, {k, k + "_block", k + "_step"}, rowsPerBlock);
+    proposer.add(rows, Kind::Reorder, {k + "_block", k + "_step", proposer.nameOf(columns)});
+    if (producer) {
+        proposer.add(producer, Kind::ComputeAt, {proposer.labelOf(rows).stage, k + "_block"});
+    }
+}
+
+} // namespace
+
+bool proposeForReduction(Proposer& proposer, OpId loop, RegionId region) {
+    const Function& function = proposer.function;
+    const std::optional<ReductionNest> nest = matchReduction(function, loop);
+    if (!nest || !proposer.isFree(nest->outer) || !proposer.isFree(nest->reducing)) {
+        return false;
+    }
+    const OpId columns = nest->outer.back();
+    const OpId depth = nest->reducing.back();
+    const Element element = function.elementOf(function[depth].result());
+    const OpId rows = findRowLoop(function, *nest);
+    if (rows && isFloat(element) && proposer.isLong(rows) && proposer.isLong(columns) &&
+        (!nest->isTurned || isWorthPacking(function, nest->moving.front(), {rows, columns, depth}, columns))) {
+        tile(proposer, *nest, rows, element);
+    } else if (nest->isTurned || function[depth].order != Order::Independent) {
+        return false;
+    } else if (nest->outer.size() == 1 && nest->reducing.size() == 1 && proposer.isLong(columns) &&
+               !function.isConstant(proposer.countOf(depth))) {
+        sweepRows(proposer, *nest, findProducer(proposer, *nest, region));
+    }
+    return true;
+}
+
+// In the lanes, the sums need no folding, and each element of the other rows is loaded once for all of them.
+bool proposeRowsInLanes(Proposer& proposer, OpId loop) {
+    const Function& function = proposer.function;
+    const std::optional<Comparison> nest = matchComparison(function, loop);
+    if (!nest || !proposer.isUntouched(loop) || !proposer.isLong(loop, leastUsesOfRow) ||
+        !proposer.isLong(nest->others, leastUsesOfRow)) {
+        return false;
+    }
+    const std::string i = proposer.nameOf(loop);
+    proposer.keepPlain({loop}, {loop, nest->others}, true, leastUsesOfRow);
+    proposer.add(loop, Kind::Split, {i, i + "_tile", i + "_lane"},
+                 bytesOfRowLanes / std::max(4, bytesOf(function.elementOf(function[nest->load].result()))));
+    // This leaves what else a row does to loops of its own.
+    proposer.add(loop, Kind::Reorder, {proposer.nameOf(nest->others), i + "_lane"});
+    proposer.add(loop, Kind::Vectorize, {i + "_lane"});
+    proposer.add(loop, Kind::Stage, {proposer.arrayOf(nest->load), i + "_tile"});
+    return true;
+}
+
+// Both the rows that are read and those that are written stay in the cache for a whole tile.
+bool proposeForTransposition(Proposer& proposer, OpId loop) {
+    const std::optional<Transposition> nest = matchTransposition(proposer.function, loop);
+    if (!nest || !proposer.isFree({nest->rows, nest->columns}) || !proposer.isLong(nest->rows) ||
+        !proposer.isLong(nest->columns)) {
+        return false;
+    }
+    const auto& [rows, columns, load] = *nest;
+    const std::string i = proposer.nameOf(rows);
+    const std::string j = proposer.nameOf(columns);
+    proposer.keepPlain({rows, columns}, {rows, columns}, true, narrowestTiled);
+    proposer.add(rows, Kind::Split, {i, i + "_tile", i + "_row"}, transposedSide);
+    proposer.add(rows, Kind::Split, {j, j + "_tile", j + "_lane"}, transposedSide);
+    proposer.add(rows, Kind::Reorder, {j + "_tile", i + "_row"});
+    // Gathering from the cache is cheaper than scattering to memory.
+    proposer.add(rows, Kind::Vectorize, {j + "_lane"}).automatic = true;
+    if (isWorthPacking(proposer.function, load, {rows, columns}, {})) {
+        proposer.add(rows, Kind::Stage, {proposer.arrayOf(load), j + "_tile"});
+    }
+    return true;
+}
+
+} // namespace arrayc::schedule

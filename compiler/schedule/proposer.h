@@ -1,0 +1,59 @@
+#pragma once
+
+// What the kinds of proposal share. Each `propose` function looks at the nest that starts at a loop, and gives false if
+// it has nothing for it.
+
+#include "schedule/proposals.h"
+
+namespace arrayc::schedule {
+
+/// With fewer rows or columns than this, every tile would be one at the edge.
+constexpr int64_t narrowestTiled = 8;
+
+/// Writes directives for loops.
+class Proposer {
+public:
+    Proposer(ir::Function& function, Registers registers, const std::set<std::string>& excluded,
+             ir::Schedule& schedule);
+
+    /// Analyses may add constants to it.
+    ir::Function& function;
+    Registers registers;
+
+    [[nodiscard]] const ir::Label& labelOf(ir::OpId loop) const { return function[loop].plan.labels.front(); }
+    [[nodiscard]] const std::string& nameOf(ir::OpId loop) const { return labelOf(loop).loop; }
+    [[nodiscard]] const std::string& arrayOf(ir::OpId load) const {
+        return function.definitionOf(function[load].operands[0])->text;
+    }
+    [[nodiscard]] ir::ValueId countOf(ir::OpId loop) const { return function[loop].operands[0]; }
+    /// The position of a size among the export's, if the count is one.
+    [[nodiscard]] std::optional<size_t> sizeOf(ir::OpId loop) const;
+    [[nodiscard]] bool isLong(ir::OpId loop, int64_t least = narrowestTiled) const;
+    /// Whether the loops belong to one stage, which has no directives yet.
+    [[nodiscard]] bool isFree(const std::vector<ir::OpId>& loops) const;
+    /// Whether no stage in the nest has any.
+    [[nodiscard]] bool isUntouched(ir::OpId nest) const;
+    [[nodiscard]] bool isSkewed(ir::OpId loop) const;
+
+    /// A directive for the stage of the loop.
+    ir::Directive& add(ir::OpId loop, ir::Directive::Kind kind, const std::vector<std::string>& names,
+                       std::optional<int64_t> factor = {});
+    /// Keeps a plain version of the nest for when the least count of `loops` is below the limit, or above it.
+    void keepPlain(const std::vector<ir::OpId>& outer, const std::vector<ir::OpId>& loops, bool whenBelow,
+                   int64_t limit);
+
+private:
+    std::set<std::string> taken;
+    ir::Schedule& schedule;
+};
+
+/// Tiles in registers for products and convolutions, and whole rows for reductions along a leading axis.
+bool proposeForReduction(Proposer& proposer, ir::OpId loop, ir::RegionId region);
+/// A row in each lane, where each row is compared with many others.
+bool proposeRowsInLanes(Proposer& proposer, ir::OpId loop);
+bool proposeForTransposition(Proposer& proposer, ir::OpId loop);
+/// Strips of the nest, in which the stages that it reads through a stencil are computed.
+bool proposeStrips(Proposer& proposer, ir::OpId loop, ir::RegionId region);
+bool proposeSkew(Proposer& proposer, ir::OpId loop);
+
+} // namespace arrayc::schedule

@@ -1,0 +1,52 @@
+# Time steps take turns on two arrays, and several of them share one pass over the rows.
+export fn heat(start: f64[n, m], steps: i64) -> f64[n, m] {
+    var u = start
+    for t in 0..steps {
+        u[1:-1, 1:-1] = (u[:-2, 1:-1] + u[2:, 1:-1] + u[1:-1, :-2] + u[1:-1, 2:]) / 4
+    }
+    return u
+}
+
+export fn forced(inout u: i32[n], steps: i64) {
+    for t in 0..steps {
+        u[2:] = u[:-2] - u[2:] + i32(t)
+    }
+}
+
+export fn staggered(inout e: i64[n + 1, m], inout h: i64[n, m], steps: i64) {
+    for t in 0..steps {
+        h += e[1:] - e[:-1]
+        e[1:-1] += h[1:] - h[:-1]
+        e[0] = t
+    }
+}
+
+export fn by_hand(inout u: i32[n], steps: i64) {
+    for t in 0..steps {
+        u[2:] = u[:-2] - u[2:] + i32(t)
+    }
+}
+
+schedule by_hand {
+    for_t.skew(t, 5)
+}
+
+#> for n, m in ((0, 4), (1, 1), (3, 3), (67, 5), (701, 131)):
+#>     for steps in (-1, 0, 1, 2, 7, 70):
+#>         start = rng.standard_normal((n, m))
+#>         u = start.copy()
+#>         e, h = rng.integers(-9, 9, (n + 1, m)), rng.integers(-9, 9, (n, m))
+#>         line = rng.integers(-9, 9, n * m).astype("i4")
+#>         got = e.copy(), h.copy(), line.copy(), line.copy()
+#>         for t in range(steps):
+#>             u[1:-1, 1:-1] = (u[:-2, 1:-1] + u[2:, 1:-1] + u[1:-1, :-2] + u[1:-1, 2:]) / 4
+#>             line[2:] = line[:-2] - line[2:] + t
+#>             h += e[1:] - e[:-1]
+#>             e[1:-1] += h[1:] - h[:-1]
+#>             e[0] = t
+#>         same(heat(start, steps), u)
+#>         staggered(*got[:2], steps)
+#>         forced(got[2], steps)
+#>         by_hand(got[3], steps)
+#>         for found, want in zip(got, (e, h, line, line)):
+#>             same(found, want)

@@ -18,20 +18,26 @@ double tripsOf(const Function& function, const Op& op, ValueId count) {
     return op.code == Opcode::While ? std::min<double>(trips, assumedTrips) : trips;
 }
 
-/// The count of a loop, if it is known; for a chunk, whose count is the lesser of two, the one that is.
-ValueId tripsBefore(Builder& builder, const Op& loop, const ValueSet& unknown) {
-    const ValueId count = loop.operands[0];
+/// The count, if it is known. For a chunk, whose count is the lesser of two, the one that is; also for groups of that.
+ValueId knownBoundOf(Builder& builder, ValueId count, const ValueSet& unknown) {
+    const Function& function = builder.function;
     if (!unknown.contains(count)) {
-        return loop.code == Opcode::Loop ? count : builder.index(assumedTrips);
+        return count;
     }
-    if (const Op* lesser = builder.function.definedBy(count, Opcode::Min)) {
-        for (const ValueId bound : lesser->operands) {
-            if (!unknown.contains(bound)) {
-                return builder.max(bound, builder.index(0));
-            }
-        }
+    if (const Op* lesser = function.definedBy(count, Opcode::Min)) {
+        const auto bound = std::ranges::find_if(lesser->operands, [&](ValueId one) { return !unknown.contains(one); });
+        return bound != lesser->operands.end() ? builder.max(*bound, builder.index(0)) : ValueId{};
     }
-    return builder.index(assumedTrips);
+    const Op* groups = function.definedBy(count, Opcode::FloorDivide);
+    const ValueId whole = groups != nullptr && function.integerOf(groups->operands[1]) > 0
+                              ? knownBoundOf(builder, groups->operands[0], unknown)
+                              : ValueId{};
+    return whole ? builder.floorDivide(whole, groups->operands[1]) : whole;
+}
+
+ValueId tripsBefore(Builder& builder, const Op& loop, const ValueSet& unknown) {
+    const ValueId bound = loop.code == Opcode::Loop ? knownBoundOf(builder, loop.operands[0], unknown) : ValueId{};
+    return bound ? bound : builder.index(assumedTrips);
 }
 
 ValueId estimate(Builder& builder, RegionId region, const ValueSet& unknown) {

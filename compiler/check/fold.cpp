@@ -6,6 +6,11 @@ namespace arrayc::check {
 
 namespace {
 
+/// A scan takes this much of a long vector at a time, so that its second pass finds the first one's work in the cache.
+constexpr int64_t elementsInRound = 1 << 18;
+/// Adding floats takes up to four cycles, and one element can be stored in each.
+constexpr int64_t termsInGroup = 4;
+
 /// Appends the loops, on a group of arrays that is treated as one.
 class Folder {
 public:
@@ -93,13 +98,18 @@ private:
         return tensors;
     }
 
-    /// Combines `count` terms from left to right, and shows each running total to `visit`.
-    Values inOrder(ValueId count, AtIndex term, llvm::function_ref<void(const Values&)> visit = nullptr) {
+    /// A loop that hands totals from each iteration to the next. Without `start`, the first gets the identity.
+    Values carry(ValueId count, llvm::function_ref<Values(ValueId, const Values&)> step, const Values& start = {}) {
         std::vector<ir::Accumulator> carried;
-        for (const ValueId initial : monoid.identity) {
+        for (const ValueId initial : start.empty() ? monoid.identity : start) {
             carried.push_back({.initial = initial});
         }
-        return builder.loop(count, ir::Order::Sequential, carried, [&](ValueId index, const Values& totals) {
+        return builder.loop(count, ir::Order::Sequential, carried, step);
+    }
+
+    /// Combines `count` terms from left to right, and shows each running total to `visit`.
+    Values inOrder(ValueId count, AtIndex term, llvm::function_ref<void(const Values&)> visit = nullptr) {
+        return carry(count, [&](ValueId index, const Values& totals) {
             Values next = monoid.combine(totals, term(index));
             if (visit) {
                 visit(next);
@@ -128,30 +138,70 @@ private:
         return inOrder(chunks.count(), [&](ValueId chunk) { return load(totals, {chunk}); });
     }
 
+    ValueId plus(ValueId left, ValueId right) { return builder.exactly(ir::Opcode::Add, left, right); }
+
+    /// Scans `count` terms into `targets`, from `start` on and behind the totals `before`. Gives the last totals.
+    Values scanGroup(const Values& targets, ValueId start, ValueId count, const Values& before, AtIndex term) {
+        ValueId position;
+        const auto termAt = [&](ValueId index) { return term(position = plus(start, index)); };
+        const auto put = [&](const Values& totals) { store(targets, {position}, monoid.combine(before, totals)); };
+        return monoid.combine(before, inOrder(count, termAt, put));
+    }
+
+    /// Scans the elements from `first + start` on into `local`, from `start` on.
+    Values scanChunk(const Values& local, ValueId first, ValueId start, ValueId count) {
+        const auto element = [&](ValueId position) { return elementsAt({plus(first, position)}); };
+        if (!monoid.scansInGroups) {
+            ValueId position;
+            return inOrder(
+                count, [&](ValueId index) { return element(position = plus(start, index)); },
+                [&](const Values& totals) { store(local, {position}, totals); });
+        }
+        // Elements that need computing get a loop of their own, which can have vectors.
+        const bool isComputed = context.function.definedBy(arrays[0].value, ir::Opcode::Build) != nullptr;
+        if (isComputed) {
+            builder.forEach({count}, [&](const Values& index) {
+                const ValueId position = plus(start, index[0]);
+                store(local, {position}, element(position));
+            });
+        }
+        const auto term = [&](ValueId position) { return isComputed ? load(local, {position}) : element(position); };
+        const ValueId size = builder.index(termsInGroup);
+        const auto startOf = [&](ValueId group) { return builder.exactly(ir::Opcode::Multiply, group, size); };
+        const ValueId groups = builder.exactly(ir::Opcode::FloorDivide, count, size);
+        const Values totals = carry(groups, [&](ValueId group, const Values& before) {
+            return scanGroup(local, plus(start, startOf(group)), size, before, term);
+        });
+        return scanGroup(local, plus(start, startOf(groups)), builder.subtract(count, startOf(groups)), totals, term);
+    }
+
     // Each chunk is scanned on its own, and then put behind the total of those before it. So its last element is just
     // the total that the next one starts from, and a running sum of positive floats never steps back.
     void scanChunks(const Values& results) {
-        const Chunks chunks(builder, shape[0]);
-        const Values totals = allocate(chunks);
-        builder.forEach({chunks.count()}, [&](const Values& chunk) {
-            store(totals, chunk, scanLine(results, chunks.lengthOf(chunk[0]), [&](ValueId index) {
-                      return Values{chunks.positionOf(chunk[0], index)};
-                  }));
-        });
-        const ValueId later = context.extentFrom(builder.subtract(chunks.count(), builder.index(1)));
-        ValueId current;
-        const auto totalOf = [&](ValueId chunk) {
-            current = chunk;
-            return load(totals, {chunk});
-        };
-        inOrder(later, totalOf, [&](const Values& running) { store(totals, {current}, running); });
-        builder.forEach({later}, [&](const Values& previous) {
-            const Values before = load(totals, previous);
-            const ValueId chunk = builder.exactly(ir::Opcode::Add, previous[0], builder.index(1));
-            builder.forEach({chunks.lengthOf(chunk)}, [&](const Values& index) {
-                const Values position = {chunks.positionOf(chunk, index[0])};
-                store(results, position, monoid.combine(before, load(results, position)));
+        const ValueId most = builder.index(elementsInRound);
+        const Values local = allocate({builder.min(shape[0], most)});
+        carry(builder.groups(shape[0], most), [&](ValueId round, const Values& earlier) {
+            const ValueId first = builder.exactly(ir::Opcode::Multiply, round, most);
+            const Chunks chunks(builder, builder.min(builder.subtract(shape[0], first), most));
+            const Values totals = allocate(chunks);
+            builder.forEach({chunks.count()}, [&](const Values& chunk) {
+                const ValueId start = chunks.positionOf(chunk[0], builder.index(0));
+                store(totals, chunk, scanChunk(local, first, start, chunks.lengthOf(chunk[0])));
             });
+            const auto exchangeTotals = [&](ValueId chunk, const Values& before) {
+                const Values own = load(totals, {chunk});
+                store(totals, {chunk}, before);
+                return monoid.combine(before, own);
+            };
+            Values all = carry(chunks.count(), exchangeTotals, earlier);
+            builder.forEach({chunks.count()}, [&](const Values& chunk) {
+                const Values before = load(totals, chunk);
+                builder.forEach({chunks.lengthOf(chunk[0])}, [&](const Values& index) {
+                    const ValueId position = chunks.positionOf(chunk[0], index[0]);
+                    store(results, {plus(first, position)}, monoid.combine(before, load(local, {position})));
+                });
+            });
+            return all;
         });
     }
 

@@ -10,6 +10,8 @@ namespace arrayc::check {
 struct Monoid {
     Values identity;
     std::function<Values(const Values&, const Values&)> combine;
+    /// Whether combining is so cheap that waiting for it is the limit. A scan then does more of it, in shorter chains.
+    bool scansInGroups = false;
 };
 
 // The arrays have one shape, and the types of the identity. A long vector is taken in chunks, on any threads.

@@ -295,7 +295,8 @@ BuiltinFunction cumulative(Reducer reducer) {
         const Monoid monoid = {{builder.identity(reducer, ir::Type::scalar(operand.element()))},
                                [&](const Values& left, const Values& right) {
                                    return Values{builder.combine(reducer, left[0], right[0])};
-                               }};
+                               },
+                               reducer == Reducer::Add && ir::isFloat(operand.element())};
         return scanAlong(context, monoid, {operand}, scanAxis(context, arguments, operand.rank())).front();
     };
 }

@@ -22,12 +22,41 @@ constexpr size_t largestRewritten = 3000;
 } // namespace
 
 std::vector<std::string> Stages::names() {
-    return {"check",         "parfor",        "simplify",      "prove",         "inline",           "hoist",
-            "materialize",   "remove-copies", "split-complex", "reciprocals",   "independence",     "fuse",
-            "contract",      "promote",       "unroll",        "alternate",     "multiply-add",     "restructure",
-            "mark",          "guard-inputs",  "choose-marks",  "version-tiles", "distribute",       "block-sums",
-            "unroll-marked", "split-edges",   "inline-math",   "flatten",       "carry-reductions", "vectorize",
-            "join-runs",     "sink-loops",    "keep-elements", "unroll-runs",   "plan-memory"};
+    return {"check",
+            "parfor",
+            "simplify",
+            "prove",
+            "inline",
+            "hoist",
+            "materialize",
+            "remove-copies",
+            "split-complex",
+            "independence",
+            "fuse",
+            "contract",
+            "unroll",
+            "promote",
+            "sink-loops",
+            "keep-elements",
+            "alternate",
+            "reciprocals",
+            "multiply-add",
+            "restructure",
+            "mark",
+            "guard-inputs",
+            "choose-marks",
+            "version-tiles",
+            "distribute",
+            "block-sums",
+            "unroll-runs",
+            "unroll-marked",
+            "split-edges",
+            "inline-math",
+            "carry-reductions",
+            "flatten",
+            "vectorize",
+            "join-runs",
+            "plan-memory"};
 }
 
 void Stages::run(std::string_view name, llvm::function_ref<void(ir::Function&)> pass) {

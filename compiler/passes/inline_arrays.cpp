@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <ranges>
+#include <set>
 
 namespace arrayc::passes {
 
@@ -35,6 +36,10 @@ public:
         /// The loops, one for each axis, of the last use, if they do nothing but store the elements somewhere.
         std::vector<OpId> copyLoops;
         size_t depth = 0;
+        /// The indices of the uses that have only constants.
+        std::set<Values> places;
+
+        [[nodiscard]] bool mayShareElement() const { return count > 1 && std::ssize(places) < count; }
     };
 
     explicit Survey(const Function& function) : function(function) { visit(Function::body); }
@@ -93,8 +98,11 @@ private:
         if (loops.size() > uses.depth) {
             loops[uses.depth].used.push_back(load.operands[0]);
         }
-        // No element is used twice if each loop in between moves along an axis of its own.
         Values axes = function.indicesOf(load);
+        if (std::ranges::all_of(axes, [&](ValueId index) { return function.isConstant(index); })) {
+            uses.places.insert(axes);
+        }
+        // No element is used twice if each loop in between moves along an axis of its own.
         for (const Level& level : loops | std::views::drop(uses.depth)) {
             const Op& loop = function[level.op];
             for (size_t axis = 0; axis < (isLoop(loop.code) ? 1 : loop.operands.size()); ++axis) {
@@ -242,7 +250,7 @@ bool inlineWhere(Function& function, bool alsoSingleUses) {
         const Op& op = function[id];
         if (op.code == Opcode::Build && pays(id)) {
             // All copies of an element must round alike, or `max(t) - t` could be negative.
-            if (survey.usesOf(op.result()).count > 1) {
+            if (survey.usesOf(op.result()).mayShareElement()) {
                 makeStrict(function, op.body());
             }
             inlined.insert(op.result());

@@ -1,5 +1,6 @@
 #include "schedule/patterns.h"
 
+#include "analysis/cost.h"
 #include "analysis/reuse.h"
 #include "schedule/nest.h"
 
@@ -38,6 +39,15 @@ bool movesAlongRows(const Function& function, const Variation& variation, OpId l
     const ValueId array = function[load].operands[0];
     return function.stridesOf(array).empty() &&
            movingAxisOf(function, variation, load) == function.typeOf(array).rank - size_t{1};
+}
+
+/// Whether the value is a few steps of arithmetic away from an element of an array.
+bool isLoaded(const Function& function, ValueId value, int steps) {
+    constexpr int mostSteps = 4;
+    const Op* op = function.definitionOf(value);
+    const auto follows = [&](ValueId operand) { return isLoaded(function, operand, steps + 1); };
+    return op != nullptr && (op->code == Opcode::Load ||
+                             (isPure(op->code) && steps < mostSteps && std::ranges::any_of(op->operands, follows)));
 }
 
 } // namespace
@@ -178,6 +188,20 @@ bool isShortScatter(const Function& function, OpId loop) {
     const auto isChosenByData = [&](ValueId index) { return variation[index] == Variation::Kind::Varying; };
     return std::ranges::any_of(function[op.body()].ops, [&](OpId id) {
         return function[id].code == Opcode::Accumulate &&
+               std::ranges::any_of(function.indicesOf(function[id]), isChosenByData);
+    });
+}
+
+bool isShortGather(const Function& function, OpId loop) {
+    const Op& op = function[loop];
+    if (op.results.empty() || sizeOf(function, loop) > longestBody ||
+        analysis::costOf(function, op.body()) > longestBody || !isLoaded(function, op.operands[0], 0)) {
+        return false;
+    }
+    const Variation variation(function, loop);
+    const auto isChosenByData = [&](ValueId index) { return variation[index] == Variation::Kind::Varying; };
+    return std::ranges::any_of(function[op.body()].ops, [&](OpId id) {
+        return function[id].code == Opcode::Load &&
                std::ranges::any_of(function.indicesOf(function[id]), isChosenByData);
     });
 }

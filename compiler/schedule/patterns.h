@@ -46,6 +46,10 @@ std::optional<Transposition> matchTransposition(const ir::Function& function, ir
 /// Whether the loop does little but update elements that its data chooses.
 bool isShortScatter(const ir::Function& function, ir::OpId loop);
 
+/// Whether the loop does little but reduce elements that its data chooses, and its count comes from data too, as in a
+/// sparse row. Vectors would load lane by lane, and add a tail and a fold: they took a third longer on Zen 3.
+bool isShortGather(const ir::Function& function, ir::OpId loop);
+
 /// Whether the box that a tile of these loops, outermost first, reads of the load's array is no larger than the tile.
 /// Loads that stay while `lanes` moves do not count, if there is such a loop.
 bool isWorthPacking(const ir::Function& function, ir::OpId load, const std::vector<ir::OpId>& loops, ir::OpId lanes);

@@ -21,6 +21,10 @@ constexpr int64_t rowsPerStrip = 32;
 constexpr int64_t elementsPerBlock = 2048;
 /// With more rows in all the stencils of a chain, a strip would repeat too much.
 constexpr int64_t mostSharedRows = 16;
+/// What a window of unknown size counts for, so that a chain may have two.
+constexpr int64_t sharedRowsOfWindow = mostSharedRows / 2;
+/// A nest with fewer rows than two strips has nothing to gain.
+constexpr int64_t leastRows = 2 * rowsPerStrip;
 
 /// A consumer, and the chain of nests before it that can be computed in its strips.
 class Pipeline {
@@ -97,7 +101,7 @@ private:
             const std::optional<analysis::Interval> offset =
                 analysis::offsetBetween(symbolic, facts, row, anchor, mostSharedRows);
             if (!offset || stride < 1 || stride > mostSharedRows) {
-                return isWindow(nest, rows) ? mostSharedRows / 2 : INT64_MAX;
+                return isWindow(nest, rows) ? sharedRowsOfWindow : INT64_MAX;
             }
             all = {std::min(all.low, offset->low), std::max(all.high, offset->high)};
         }
@@ -141,7 +145,7 @@ bool proposeStrips(Proposer& proposer, OpId loop, RegionId region) {
     const Function& function = proposer.function;
     const auto isTemporary = [&](ValueId array) { return function.definedBy(array, Opcode::Allocate) != nullptr; };
     if (function[loop].order != Order::Independent || !proposer.isUntouched(loop) ||
-        !proposer.isLong(loop, 2 * rowsPerStrip) ||
+        !proposer.isLong(loop, leastRows) ||
         std::ranges::none_of(analysis::effectsOf(function, loop).reads, isTemporary)) {
         return false;
     }
@@ -169,7 +173,7 @@ bool proposeSkew(Proposer& proposer, OpId loop) {
     }
     try {
         const auto isLongSweep = [&](const auto& sweep) {
-            return sweep.second.isLoop && proposer.isLong(sweep.first, 2 * rowsPerStrip);
+            return sweep.second.isLoop && proposer.isLong(sweep.first, leastRows);
         };
         const auto isProduct = [&](const auto& sweep) {
             return sweep.second.isLoop && analysis::rereadsMatrix(function, sweep.first);

@@ -14,12 +14,22 @@ using Kind = Directive::Kind;
 
 namespace {
 
+struct TileShape {
+    int64_t rows;
+    int64_t vectors;
+};
+
+/// A tile needs eight totals or more to keep two units busy, and leaves registers for a row of factors.
+constexpr TileShape tileOf16Registers = {6, 2};
+constexpr TileShape tileOf32Registers = {4, 4};
 /// The terms that a tile adds up in registers. With 64 `f32` a row, their packed panel is 128 KiB, within any L2 cache.
 constexpr int64_t panelDepth = 512;
 /// The tiles that use one packed panel: enough to pay for packing it, and few enough to leave work for each thread.
-constexpr int64_t tilesPerPanel = 64;
-/// The rows that are added to totals in memory at a time. A producer reads as many first, which stay in L2.
+constexpr int64_t tilesPerPanel = 128;
+/// The rows whose totals are kept in their own type, before they join wider ones.
 constexpr int64_t rowsPerBlock = 64;
+/// The rows that share a load and a store of the totals. A producer reads as many first, which stay in L1.
+constexpr int64_t rowsPerStep = 4;
 /// Wider totals would not stay in the L1 cache.
 constexpr int64_t widestTotals = 4096;
 /// The side of a transposed tile. Of `f32` it fills half an L1 cache; on 4096 by 4096 it took a third of the time.
@@ -33,9 +43,8 @@ constexpr int64_t leastUsesOfRow = 12;
 void tile(Proposer& proposer, const ReductionNest& nest, OpId rows, Element element) {
     const OpId columns = nest.outer.back();
     const OpId depth = nest.reducing.back();
-    const bool hasManyRegisters = proposer.registers.count > Registers{}.count;
-    const int64_t height = hasManyRegisters ? 4 : 6;
-    const int64_t width = (hasManyRegisters ? 4 : 2) * int64_t{proposer.registers.bytes} / bytesOf(element);
+    const auto [height, vectors] = proposer.registers.count > Registers{}.count ? tileOf32Registers : tileOf16Registers;
+    const int64_t width = vectors * proposer.registers.bytes / bytesOf(element);
     const std::string i = proposer.nameOf(rows);
     const std::string j = proposer.nameOf(columns);
     const std::string k = proposer.nameOf(depth);
@@ -104,9 +113,11 @@ void sweepRows(Proposer& proposer, const ReductionNest& nest, OpId producer) {
         proposer.keepPlain(nest.outer, {columns}, false, widestTotals);
     }
     proposer.add(rows, Kind::Split, {k, k + "_block", k + "_step"}, rowsPerBlock);
-    proposer.add(rows, Kind::Reorder, {k + "_block", k + "_step", proposer.nameOf(columns)});
+    proposer.add(rows, Kind::Split, {k + "_step", k + "_step", k + "_row"}, rowsPerStep);
+    proposer.add(rows, Kind::Reorder, {k + "_block", k + "_step", proposer.nameOf(columns), k + "_row"});
+    proposer.add(rows, Kind::Unroll, {k + "_row"});
     if (producer) {
-        proposer.add(producer, Kind::ComputeAt, {proposer.labelOf(rows).stage, k + "_block"});
+        proposer.add(producer, Kind::ComputeAt, {proposer.labelOf(rows).stage, k + "_step"});
     }
 }
 

@@ -69,7 +69,7 @@ private:
     [[nodiscard]] bool canVectorize(OpId id) const {
         const Op& loop = function[id];
         return loop.order == Order::Independent && !loop.plan.serial && loop.plan.unroll == 1 &&
-               whyNotInLanes(function, id, scatters).empty() &&
+               whyNotInLanes(function, id, scatters).empty() && !isShortGather(function, id) &&
                !contains(function, id, [&](const Op& op) { return &op != &loop && marked.contains(&op); });
     }
 
@@ -97,8 +97,10 @@ private:
         return total;
     }
 
+    /// A long row that could be in the lanes itself is better read from start to end.
     [[nodiscard]] double savingOfRuns(OpId loop, const Variation& variation) const {
-        if (runLengthOf(function, variation, loop) == 1) {
+        if (runLengthOf(function, variation, loop) == 1 ||
+            (canVectorize(loop) && !function.isConstant(function[loop].operands[0]))) {
             return 0;
         }
         const Variation along(function, loop);

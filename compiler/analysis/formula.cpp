@@ -6,6 +6,9 @@
 namespace arrayc::analysis {
 namespace {
 
+/// A part that is longer than this explains nothing.
+constexpr size_t longestFactor = 60;
+
 std::string formulaOf(const Symbolic& symbolic, const Atom& atom, llvm::function_ref<std::string(ir::ValueId)> nameOf) {
     if (atom.kind == Atom::Kind::Value) {
         return nameOf(atom.value);
@@ -34,7 +37,9 @@ std::string formulaOf(const Symbolic& symbolic, const Polynomial& polynomial,
         const bool isAlone = factors.size() + monomial.size() == 1;
         for (const AtomId id : monomial) {
             const std::string factor = formulaOf(symbolic, symbolic[id], nameOf);
-            factors.push_back(symbolic[id].kind == Atom::Kind::Quotient && !isAlone ? "(" + factor + ")" : factor);
+            const bool isQuotient = symbolic[id].kind == Atom::Kind::Quotient;
+            const bool isVague = symbolic[id].kind != Atom::Kind::Value && factor.size() > longestFactor;
+            factors.push_back(isVague ? "?" : isQuotient && !isAlone ? "(" + factor + ")" : factor);
         }
         text += coefficient < 0 ? (text.empty() ? "-" : " - ") : (text.empty() ? "" : " + ");
         text += fmt::format("{}", fmt::join(factors, " * "));

@@ -53,6 +53,7 @@ std::vector<std::string> Stages::names() {
             "split-edges",
             "inline-math",
             "carry-reductions",
+            "narrow",
             "flatten",
             "vectorize",
             "join-runs",
@@ -276,6 +277,9 @@ std::optional<Decisions> Stages::schedule(const ir::Schedule& given, std::option
 void Stages::lower(const ir::Module& module, lower::Target target) {
     run("inline-math", [&](ir::Function& subject) { lower::inlineMath(subject, module, target); });
     run("carry-reductions", lower::carryReductions);
+    if (options.optimization >= 2) {
+        run("narrow", lower::narrowIntegers);
+    }
     simplify();
     run("flatten", lower::flatten);
     run("vectorize", [&](ir::Function& subject) { lower::vectorize(subject, target); });

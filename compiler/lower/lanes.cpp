@@ -20,6 +20,31 @@ constexpr int largestBodyOfFour = 400;
 constexpr int largestBodyOfTwo = 1000;
 /// With this many accesses whose lanes lie apart, more lanes only need more addresses, and masks gain nothing.
 constexpr int manySpreadAccesses = 8;
+/// A sum over a window has one chain for each register of lanes. On Zen 3 a FIR filter takes 8.8, 6.3 and 4.9 ms with
+/// a quarter of this, a half, and all of it.
+constexpr int bytesOfWindowSums = 256;
+constexpr size_t largestWindowBody = 16;
+
+/// If the loop is mostly one short reduction over a window that slides with it, the size of the total. Else 0.
+int bytesOfWindowTotal(const Function& function, OpId id, const Variation& lanes) {
+    std::vector<OpId> innermost;
+    walk(function, function[id].body(), [&](OpId inner) {
+        if (isLoop(function[inner].code) &&
+            !contains(function, inner, [&](const Op& op) { return isLoop(op.code) && &op != &function[inner]; })) {
+            innermost.push_back(inner);
+        }
+    });
+    if (innermost.size() != 1 || function[innermost[0]].results.size() != 1 ||
+        sizeOf(function, innermost[0]) > largestWindowBody) {
+        return 0;
+    }
+    const Variation along(function, innermost[0]);
+    const bool slides = contains(function, innermost[0], [&](const Op& op) {
+        return op.code == Opcode::Read && lanes.strideOf(op.operands[1]) == 1 &&
+               std::abs(along.strideOf(op.operands[1]).value_or(0)) == 1;
+    });
+    return slides ? bytesOf(function.elementOf(function[innermost[0]].result())) : 0;
+}
 
 } // namespace
 
@@ -59,6 +84,12 @@ Lanes chooseLanes(const Function& function, OpId id, const Variation& variation,
     if (loop.plan.lanes > 0) {
         lanes.wide = std::max(loop.plan.lanes, lanesOfLine);
         lanes.narrow = std::min(lanes.narrow, lanes.wide);
+        return lanes;
+    }
+    if (const int bytes = bytesOfWindowTotal(function, id, variation);
+        bytes >= 4 && target.effort == Effort::Full && !function.isConstant(loop.operands[0])) {
+        lanes.narrow = target.vectorBytes() / bytes;
+        lanes.wide = std::max(bytesOfWindowSums / bytes, lanesOfLine);
         return lanes;
     }
     const bool hasChains = size >= leastBodyOfFour || !loop.results.empty() ||

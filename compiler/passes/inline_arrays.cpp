@@ -23,6 +23,11 @@ constexpr size_t largestInlinedBody = 200;
 /// The operations that all copies of an element may have when a schedule asks for them.
 constexpr size_t mostRequestedCopies = 20'000;
 
+/// Enough for a slice of a slice of an affine index. A limit keeps the search short.
+constexpr int deepestIndex = 8;
+/// An index that moves this far in each iteration is taken to leave behind what the inner loops use.
+constexpr int64_t longStep = 1 << 16;
+
 /// Where each array is written and each `Build` is used. Positions count operations in program order.
 class Survey {
 public:
@@ -110,7 +115,7 @@ private:
                 const auto moved =
                     std::ranges::find_if(axes, [&](ValueId value) { return movesWith(value, index, 0); });
                 if (moved != axes.end()) {
-                    if (!stepsOverTiles(*moved, index)) {
+                    if (!stepsOverTiles(*moved, index, 0)) {
                         axes.erase(moved);
                     }
                 } else if (function.integerOf(loop.operands[axis]) != 1) {
@@ -139,17 +144,15 @@ private:
     }
 
     [[nodiscard]] bool movesWith(ValueId value, ValueId index, int depth) const {
-        // Enough for a slice of a slice of an affine index. A limit keeps the search short.
-        constexpr int deepest = 8;
         const Op* op = function.definitionOf(value);
         return value == index ||
-               (op != nullptr && isPolynomial(op->code) && depth < deepest &&
+               (op != nullptr && isPolynomial(op->code) && depth < deepestIndex &&
                 std::ranges::any_of(
                     op->operands, [&](ValueId operand) { return movesWith(operand, index, depth + 1); }));
     }
 
     /// Whether `value` is `index * size + ...`, and a loop in there covers no more than `size`, as in a chunk.
-    [[nodiscard]] bool stepsOverTiles(ValueId value, ValueId index) const {
+    [[nodiscard]] bool stepsOverTiles(ValueId value, ValueId index, int depth) const {
         const Op* sum = function.definedBy(value, Opcode::Add);
         const auto isTileSize = [&](ValueId size) {
             return std::ranges::any_of(loops, [&](const Level& level) {
@@ -158,10 +161,12 @@ private:
                 return count == size || (lesser != nullptr && std::ranges::count(lesser->operands, size) > 0);
             });
         };
+        const auto stepsFar = [&](ValueId size) { return isTileSize(size) || function.integerOf(size) >= longStep; };
         return sum != nullptr && std::ranges::any_of(sum->operands, [&](ValueId term) {
                    const Op* product = function.definedBy(term, Opcode::Multiply);
-                   return product != nullptr && std::ranges::count(product->operands, index) == 1 &&
-                          std::ranges::any_of(product->operands, isTileSize);
+                   return product != nullptr ? std::ranges::count(product->operands, index) == 1 &&
+                                                   std::ranges::any_of(product->operands, stepsFar)
+                                             : depth < deepestIndex && stepsOverTiles(term, index, depth + 1);
                });
     }
 

@@ -24,6 +24,48 @@ ValueId knownResult(Builder& builder, const Op& op, const Facts& facts) {
     return {};
 }
 
+/// Appends the polynomial, unless it has an atom that is no plain value.
+ValueId compute(Builder& builder, const analysis::Symbolic& symbolic, const analysis::Polynomial& polynomial) {
+    ValueId sum = builder.index(0);
+    for (const auto& [atoms, coefficient] : polynomial.terms()) {
+        ValueId product = builder.index(static_cast<int64_t>(coefficient));
+        for (const analysis::AtomId atom : atoms) {
+            if (symbolic[atom].kind != analysis::Atom::Kind::Value) {
+                return {};
+            }
+            product = builder.multiply(builder.convert(symbolic[atom].value, Element::I64), product);
+        }
+        sum = builder.add(product, sum);
+    }
+    return sum;
+}
+
+/// A window such as `i..i + k` has the same count wherever it starts.
+void countFromZero(Function& function, analysis::Symbolic& symbolic) {
+    std::unordered_map<OpId, analysis::Polynomial> widths;
+    walk(function, Function::body, [&](OpId id) {
+        const Op& op = function[id];
+        if (op.code != Opcode::RangeCount) {
+            return;
+        }
+        const analysis::Polynomial low = symbolic.of(op.operands[0]);
+        const analysis::Polynomial width = symbolic.of(op.operands[1]) - low;
+        const auto cancels = [&](const auto& term) { return !width.terms().contains(term.first); };
+        const analysis::Interval range = symbolic.rangeOf(width);
+        if (width.isValid() && !low.constant() && std::ranges::any_of(low.terms(), cancels) && range.low >= INT64_MIN &&
+            range.high <= INT64_MAX) {
+            widths.emplace(id, width);
+        }
+    });
+    rewrite(function, Function::body, [&](Builder& builder, OpId id) -> std::optional<Values> {
+        const ValueId width = widths.contains(id) ? compute(builder, symbolic, widths.at(id)) : ValueId{};
+        if (width) {
+            function[id].operands = {builder.index(0), width, function[id].operands[2]};
+        }
+        return std::nullopt;
+    });
+}
+
 void proveWith(Function& function, analysis::Arithmetic arithmetic) {
     analysis::Symbolic symbolic(function, arithmetic);
     Builder builder(function, Function::body);
@@ -71,6 +113,8 @@ void proveWith(Function& function, analysis::Arithmetic arithmetic) {
 
 void prove(Function& function) {
     proveWith(function, analysis::Arithmetic::Wrapping);
+    analysis::Symbolic symbolic(function, analysis::Arithmetic::Wrapping);
+    countFromZero(function, symbolic);
 }
 
 void proveIdeally(Function& function) {

@@ -95,6 +95,14 @@ OpId sink(Function& function, UpdateNest nest, size_t levels) {
         const std::vector<OpId>& ops = function[function[loop].body()].ops;
         steps.insert(steps.end(), ops.begin(), ops.end() - (loop == moved.back() ? 0 : 1));
     }
+    // The nest is now one of the outermost loop's stage, whose directives must be able to name all of it.
+    const std::string stage = function[moved.front()].plan.stage();
+    for (const OpId loop : moved) {
+        if (std::vector<Label>& labels = function[loop].plan.labels;
+            !labels.empty() && !stage.empty() && labels.front().stage != stage) {
+            labels.insert(labels.begin(), {stage, labels.front().loop});
+        }
+    }
     std::ranges::rotate(moved, moved.begin() + 1);
     for (size_t level = 0; level < levels; ++level) {
         function[function[moved[level]].body()].ops = {moved[level + 1]};

@@ -431,7 +431,12 @@ void Applier::applyReorder(const Directive& directive) {
         });
         const bool isOwn =
             std::ranges::any_of(index[stageOf(directive)], [&](const auto& loop) { return loop.second == name; });
-        named.push_back(isOwn || other == others.end() ? loopsOf(directive, argument).front() : *other);
+        const std::vector<OpId> copies =
+            isOwn || other == others.end() ? loopsOf(directive, argument) : std::vector{*other};
+        // An earlier `reorder` may have left several. The one around the loop named before it is meant.
+        const auto copy = std::ranges::find_if(
+            copies, [&](OpId op) { return !named.empty() && placeOf(function, named.back()).isInside(op); });
+        named.push_back(copy != copies.end() ? *copy : copies.front());
         std::vector<OpId> around = placeOf(function, named.back()).around;
         around.push_back(named.back());
         chain = around.size() > chain.size() ? around : chain;

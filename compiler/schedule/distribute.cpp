@@ -20,9 +20,8 @@ namespace {
 constexpr int64_t unitWork = 1 << 16;
 /// Less than this, about 15 microseconds, is over before a sleeping worker has woken.
 constexpr int64_t leastThreadedWork = 1 << 19;
-/// Pieces of a vector loop are multiples of these, so that they have no tails.
-constexpr int64_t pieceOfSimpleLoop = 64;
-constexpr int64_t pieceOfOuterLoop = 32;
+/// Pieces of a vector loop are multiples of this, so that they have no tails.
+constexpr int64_t pieceOfVectorLoop = 64;
 /// Enough partial results to balance 64 threads, and few enough that combining them takes no time.
 constexpr int64_t mostChunks = 256;
 /// A private copy of an array is cleared and merged. It gets this much work for each element, to make up for that.
@@ -89,10 +88,7 @@ private:
         const Op& innermost = function[nest.innermost()];
         ValueId grain = builder.max(least, builder.groups(builder.index(unitWork), iterationWork));
         if (innermost.plan.vectorized) {
-            const bool hasLoops = std::ranges::any_of(function[innermost.body()].ops,
-                                                      [&](OpId op) { return contains(function, op, Opcode::Loop); });
-            const ValueId piece =
-                builder.index(std::max<int64_t>(hasLoops ? pieceOfOuterLoop : pieceOfSimpleLoop, innermost.plan.lanes));
+            const ValueId piece = builder.index(std::max<int64_t>(pieceOfVectorLoop, innermost.plan.lanes));
             grain = builder.product(std::array{builder.groups(grain, piece), piece});
         }
         const ValueId small =

@@ -17,6 +17,8 @@ namespace {
 /// With a longer body the arithmetic is the limit, whatever the order.
 constexpr size_t longestBody = 16;
 constexpr size_t longestScatter = 8;
+/// A walk down a column misses the cache at each step, which only a body longer than this would hide.
+constexpr size_t longestColumnBody = 48;
 /// A cache line of `f32`, and the operations that as many copies of a body may have.
 constexpr size_t longestRun = 16;
 constexpr size_t largestRunBody = 128;
@@ -124,6 +126,36 @@ OpId findRowLoop(const Function& function, const ReductionNest& nest) {
         }
     }
     return {};
+}
+
+std::vector<OpId> findColumnReductions(const Function& function, OpId columns) {
+    if (function[columns].order != Order::Independent) {
+        return {};
+    }
+    const Variation across(function, columns);
+    const auto goesDown = [&](OpId id) {
+        const Op& rows = function[id];
+        if (rows.code != Opcode::Loop || rows.order != Order::Independent || rows.results.empty() ||
+            rows.plan.labels.empty() || function.isConstant(rows.operands[0]) || across.diverges(rows) ||
+            sizeOf(function, id) > longestColumnBody) {
+            return false;
+        }
+        const Variation down(function, id);
+        const auto isInNewRow = [&](OpId op) {
+            return function[op].code == Opcode::Load && movesAlongRows(function, across, op) &&
+                   down.isUniform(function[op].operands.back()) && !stays(function, down, op);
+        };
+        const auto isPlain = [&](OpId op) {
+            return function[op].regions.empty() && (!isAccess(function[op].code) || stays(function, across, op) ||
+                                                    movesAlongRows(function, across, op));
+        };
+        const std::vector<OpId>& body = function[rows.body()].ops;
+        return std::ranges::any_of(body, isInNewRow) &&
+               std::ranges::all_of(body, [&](OpId op) { return !analysis::changesArray(function[op]) && isPlain(op); });
+    };
+    std::vector<OpId> loops;
+    std::ranges::copy_if(function[function[columns].body()].ops, std::back_inserter(loops), goesDown);
+    return loops;
 }
 
 std::optional<Comparison> matchComparison(const Function& function, OpId loop) {

@@ -25,6 +25,9 @@ std::optional<ReductionNest> matchReduction(const ir::Function& function, ir::Op
 /// matrix product do. The innermost such, or none.
 ir::OpId findRowLoop(const ir::Function& function, const ReductionNest& nest);
 
+/// The reductions directly inside a loop over columns that each go down the rows of a matrix, as in `std(x, axis=0)`.
+std::vector<ir::OpId> findColumnReductions(const ir::Function& function, ir::OpId columns);
+
 /// A loop over rows, which holds one over `others`, which holds a reduction along the row, as in a search for the
 /// nearest centre. `load` reads the row, and nothing else in there depends on which row it is.
 struct Comparison {

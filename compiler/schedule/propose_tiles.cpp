@@ -1,6 +1,5 @@
 // Proposals for nests that use the same elements many times, or use them across the rows.
 
-#include "analysis/variation.h"
 #include "schedule/legality.h"
 #include "schedule/nest.h"
 #include "schedule/patterns.h"
@@ -9,7 +8,6 @@
 namespace arrayc::schedule {
 
 using namespace ir;
-using analysis::Variation;
 using Kind = Directive::Kind;
 
 namespace {
@@ -26,12 +24,6 @@ constexpr TileShape tileOf32Registers = {4, 4};
 constexpr int64_t panelDepth = 512;
 /// The tiles that use one packed panel: enough to pay for packing it, and few enough to leave work for each thread.
 constexpr int64_t tilesPerPanel = 128;
-/// The rows whose totals are kept in their own type, before they join wider ones.
-constexpr int64_t rowsPerBlock = 64;
-/// The rows that share a load and a store of the totals. A producer reads as many first, which stay in L1.
-constexpr int64_t rowsPerStep = 4;
-/// Wider totals would not stay in the L1 cache.
-constexpr int64_t widestTotals = 4096;
 /// The side of a transposed tile. Of `f32` it fills half an L1 cache; on 4096 by 4096 it took a third of the time.
 constexpr int64_t transposedSide = 64;
 /// Eight vectors of AVX2 keep two units busy that take four cycles each.
@@ -77,53 +69,9 @@ void tile(Proposer& proposer, const ReductionNest& nest, OpId rows, Element elem
     }
 }
 
-/// An earlier nest that goes through the same rows to make a vector that only this one uses, as in `x.T @ f(x @ w)`.
-OpId findProducer(const Proposer& proposer, const ReductionNest& nest, RegionId region) {
-    const Function& function = proposer.function;
-    const std::vector<int> uses = countUses(function);
-    const Variation variation(function, nest.reducing.back());
-    const auto feeds = [&](OpId loop, OpId load) {
-        const analysis::Effects effects = analysis::effectsOf(function, loop);
-        const ValueId array = function[load].operands[0];
-        return function[load].operands.size() == 2 && variation.strideOf(function[load].operands[1]) == 1 &&
-               effects.writes == ValueSet{array} && uses[array.index] == 2 &&
-               function.definedBy(array, Opcode::Allocate) != nullptr &&
-               effects.reads.contains(function[nest.moving.front()].operands[0]);
-    };
-    for (const OpId id : function[region].ops) {
-        if (function[id].order == Order::Independent && function[id].plan.labels.size() == 1 && proposer.isFree({id}) &&
-            std::ranges::any_of(nest.staying, [&](OpId load) { return feeds(id, load); })) {
-            return id;
-        }
-    }
-    return {};
-}
-
-/// A reduction along the leading axis reads each row once, from start to end, and adds it to the totals.
-void sweepRows(Proposer& proposer, const ReductionNest& nest, OpId producer) {
-    const OpId columns = nest.outer.back();
-    const OpId rows = nest.reducing.back();
-    const std::string k = proposer.nameOf(rows);
-    if (proposer.function.integerOf(proposer.countOf(columns)).value_or(proposer.sizeOf(columns) ? 0 : INT64_MAX) >
-        widestTotals) {
-        return;
-    }
-    // Nothing can be computed inside a nest with versions, and saving a pass is worth more.
-    if (!producer) {
-        proposer.keepPlain(nest.outer, {columns}, false, widestTotals);
-    }
-    proposer.add(rows, Kind::Split, {k, k + "_block", k + "_step"}, rowsPerBlock);
-    proposer.add(rows, Kind::Split, {k + "_step", k + "_step", k + "_row"}, rowsPerStep);
-    proposer.add(rows, Kind::Reorder, {k + "_block", k + "_step", proposer.nameOf(columns), k + "_row"});
-    proposer.add(rows, Kind::Unroll, {k + "_row"});
-    if (producer) {
-        proposer.add(producer, Kind::ComputeAt, {proposer.labelOf(rows).stage, k + "_step"});
-    }
-}
-
 } // namespace
 
-bool proposeForReduction(Proposer& proposer, OpId loop, RegionId region) {
+bool proposeForProduct(Proposer& proposer, OpId loop) {
     const Function& function = proposer.function;
     const std::optional<ReductionNest> nest = matchReduction(function, loop);
     if (!nest || !proposer.isFree(nest->outer) || !proposer.isFree(nest->reducing)) {
@@ -136,13 +84,10 @@ bool proposeForReduction(Proposer& proposer, OpId loop, RegionId region) {
     if (rows && isFloat(element) && proposer.isLong(rows) && proposer.isLong(columns) &&
         (!nest->isTurned || isWorthPacking(function, nest->moving.front(), {rows, columns, depth}, columns))) {
         tile(proposer, *nest, rows, element);
-    } else if (nest->isTurned || function[depth].order != Order::Independent) {
-        return false;
-    } else if (nest->outer.size() == 1 && nest->reducing.size() == 1 && proposer.isLong(columns) &&
-               !function.isConstant(proposer.countOf(depth))) {
-        sweepRows(proposer, *nest, findProducer(proposer, *nest, region));
+        return true;
     }
-    return true;
+    // With several outer loops, lanes across the innermost are as good as any other order.
+    return nest->outer.size() > 1 && !nest->isTurned && function[depth].order == Order::Independent;
 }
 
 // In the lanes, the sums need no folding, and each element of the other rows is loaded once for all of them.

@@ -47,8 +47,10 @@ private:
     ir::Schedule& schedule;
 };
 
-/// Tiles in registers for products and convolutions, and whole rows for reductions along a leading axis.
-bool proposeForReduction(Proposer& proposer, ir::OpId loop, ir::RegionId region);
+/// Tiles in registers for products and convolutions.
+bool proposeForProduct(Proposer& proposer, ir::OpId loop);
+/// Whole rows for reductions along a leading axis.
+bool proposeForColumns(Proposer& proposer, ir::OpId loop, ir::RegionId region);
 /// A row in each lane, where each row is compared with many others.
 bool proposeRowsInLanes(Proposer& proposer, ir::OpId loop);
 bool proposeForTransposition(Proposer& proposer, ir::OpId loop);

@@ -44,7 +44,8 @@ ROWS = "rows[?, ?] rows.y:parallel(rows.x:parallel:vectorized)"
 @pytest.mark.parametrize(
     ("schedule", "wanted"),
     [
-        ("", f"{ROWS} out.y:parallel(out.x:parallel:vectorized)"),
+        ("", "out.y_strip:parallel(rows[4, ?] out.y_row(rows.y(rows.x:vectorized) out.x:vectorized))"),
+        ("rows.compute_root()", f"{ROWS} out.y:parallel(out.x:parallel:vectorized)"),
         ("out.serial(y, x)", f"{ROWS} out.y(out.x)"),
         ("out.parallel(y).vectorize(x, 4)", f"{ROWS} out.y:parallel(out.x:vectorized(4))"),
         ("out.parallel(x).gpu_blocks(y).gpu_threads(x)", f"{ROWS} out.y(out.x:parallel:vectorized)"),
@@ -61,7 +62,7 @@ ROWS = "rows[?, ?] rows.y:parallel(rows.x:parallel:vectorized)"
         ),
         (
             "out.serial(y, x); out.when(w < 4).vectorize(y, 8).parallel(y)",
-            f"{ROWS} out/when1.y:parallel:vectorized(8)(out/when1.x) out.y(out.x)",
+            f"{ROWS} out/when1.y:parallel:vectorized(8)(out/when1.x:unrolled(16)) out.y(out.x)",
         ),
     ],
 )
@@ -85,7 +86,7 @@ def test_a_group_of_a_collapsed_loop_takes_a_piece_of_its_producer():
         return re.search(r'allocate "rows" (.*)', emit(BLUR, schedule))[1].split(", ")
 
     height, width = re.findall(r"(%\d+): i64 = size %", emit(BLUR, ""))
-    assert shape_of_rows("") == [height, width]
+    assert shape_of_rows("rows.compute_root()") == [height, width]
     assert not {height, width} & {
         *shape_of_rows("out.collapse(y, x, pixel).unroll(pixel, 4); rows.compute_at(out, pixel)")
     }
@@ -115,16 +116,20 @@ def test_a_product_is_tiled_for_the_registers(cpu, height, width):
 
 def test_column_sums_read_whole_rows():
     source = "export fn f(a: f32[n, 100]) -> f32[100] => sum(a, axis=0)"
-    assert "result.d1_block:parallel(result.d1_step(result.d0:vectorized))" in outline(source, "")
+    assert "result.d1_block:parallel(result.d1_step(result.d0:vectorized" in outline(source, "")
 
 
 @pytest.mark.parametrize(
     ("function", "wanted", "unwanted"),
     [
-        ("(x: f32[n, d], w: f32[d]) -> f32[d] => x.T @ exp(x @ w)", "compute_at(result, d1_block)", "when"),
+        ("(x: f32[n, d], w: f32[d]) -> f32[d] => x.T @ exp(x @ w)", "compute_at(result, d1_step)", "when"),
         ("(a: f32[n, m]) -> f32[m, n] => a.T", "stage(a, d1_tile)", "unroll"),
         ("(a: f32[n, n]) -> f32[n, n] => a + a.T", "reorder(d1_tile, d0_row)", "stage"),
         ("(a: f32[n, p], at: u8[p], b: f32[256, m]) -> f32[n, m] => a @ b[at]", "parallel", "stage(b"),
+        ("(a: f32[n, p], b: f32[m, p]) -> f32[n, m] => a @ b.T", "stage(b, d2_block)", "skew"),
+        ("(a: f32[n, m]) -> f32[m] => std(a, axis=0)", "result_std_5.reorder(d1_block, d1_step, d0", "skew"),
+        ("(inout u: f32[n], k: i64) { for t in 0..k { u[1:] = u[:-1] / 2 } }", "skew(t, auto)", "split"),
+        ("(inout u: f32[n], k: i64) { for t in 0..k { u = roll(u, 1) / 2 } }", "parallel", "skew"),
         ("(at: u8[n], inout counts: i32[256]) { counts[at] += 1 }", "unroll(d0, 4)", "split"),
     ],
 )
@@ -132,6 +137,13 @@ def test_automatic_rewrites(function, wanted, unwanted):
     chosen = emit("export fn f" + function, "", "schedule")
     assert wanted in chosen
     assert unwanted not in chosen
+
+
+def test_skew_puts_the_steps_inside_bands_of_rows():
+    source = "export fn f(inout u: f32[n], inout v: f32[n], k: i64) { for t in 0..k { u[1:] += v[:-1]; v[1:] -= u[:-1] } }"
+    assert outline(source, "for_t.skew(t, 4)").startswith(
+        "for_t.t_pass(for_t.t_phase(for_t.t_band:parallel(for_t.t_front(for_t.t(u_2.d0:vectorized v_2.d0:vectorized"
+    )
 
 
 def test_stream():

@@ -44,3 +44,14 @@ export fn looked_up(a: f32[n, p], at: i64[p], table: f32[v, m]) -> f32[n, m] => 
 #>     same(symmetric(square, out=[square]), want)
 #>     at = rng.integers(0, max(d, 1), d)
 #>     same(looked_up(x, at, x.T), x @ x.T[at])
+
+export fn spread(x: f64[n + 1, d]) -> (f64[d], f64[d], i64[d]) {
+    return variance(x, axis=0), max(x, axis=0) - min(x, axis=0), argmax(x, axis=0)
+}
+export fn each_column(x: f64[n + 1, d]) -> f64[d] => [variance(x[:, j]) for j in 0..d]
+
+#> for n, d in ((1, 9), (9, 0), (67, 3), (3001, 67), (5, 4100)):
+#>     x = rng.integers(-9, 9, (n, d))
+#>     for found, want in zip(spread(x), (x.var(0), np.ptp(x, axis=0), x.argmax(0))):
+#>         close(found, want)
+#>     close(each_column(x), x.var(0))

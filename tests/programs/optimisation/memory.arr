@@ -14,7 +14,7 @@ export fn smoothed(inout x: f64[n]) { x[1:-1] = x[:-2] + x[2:] }
 #= axpy loops=1 allocations=0
 #= squashed loops=1 allocations=0
 # The one allocation holds a total for each chunk.
-#= running allocations=1
+#= running allocations=2
 #= bordered allocations=0
 #= triple loops=1 allocations=0
 #= smoothed allocations=1

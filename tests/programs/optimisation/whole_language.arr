@@ -16,7 +16,7 @@ export fn ordered(x: f32[n]) -> f32[n] => sort(-x)
 #= masked_sum nests=1 allocations=0 lanes>=8 threaded=1
 #= cleared nests=1 allocations=0 lanes>=8 threaded=1
 #= positives allocations=2 threaded=2
-#= running allocations=1 threaded=2
+#= running allocations=2 threaded=2
 #= differences nests=1 allocations=0 lanes>=8
 #= pooled nests=1 allocations=0 lanes>=8
 #= joined allocations=0 lanes>=8

@@ -22,41 +22,12 @@ constexpr size_t largestRewritten = 3000;
 } // namespace
 
 std::vector<std::string> Stages::names() {
-    return {"check",
-            "parfor",
-            "simplify",
-            "prove",
-            "inline",
-            "hoist",
-            "materialize",
-            "remove-copies",
-            "split-complex",
-            "independence",
-            "fuse",
-            "contract",
-            "unroll",
-            "promote",
-            "sink-loops",
-            "keep-elements",
-            "alternate",
-            "reciprocals",
-            "multiply-add",
-            "restructure",
-            "mark",
-            "guard-inputs",
-            "choose-marks",
-            "version-tiles",
-            "distribute",
-            "block-sums",
-            "unroll-runs",
-            "unroll-marked",
-            "split-edges",
-            "inline-math",
-            "carry-reductions",
-            "narrow",
-            "flatten",
-            "vectorize",
-            "join-runs",
+    return {"check",         "parfor",           "simplify",      "prove",         "inline",        "hoist",
+            "materialize",   "remove-copies",    "split-complex", "independence",  "fuse",          "contract",
+            "unroll",        "promote",          "sink-loops",    "keep-elements", "alternate",     "reciprocals",
+            "multiply-add",  "restructure",      "mark",          "guard-inputs",  "choose-marks",  "join-rows",
+            "version-tiles", "distribute",       "block-sums",    "unroll-runs",   "unroll-marked", "split-edges",
+            "inline-math",   "carry-reductions", "narrow",        "flatten",       "vectorize",     "join-runs",
             "plan-memory"};
 }
 
@@ -199,6 +170,7 @@ void Stages::finish(Decisions& decisions) {
     }
     decisions.marked = function;
     schedule::release(function);
+    run("join-rows", schedule::joinRows);
     run("version-tiles", schedule::versionTiles);
     run("distribute", schedule::distribute);
     run("block-sums", schedule::blockSums);

@@ -185,6 +185,36 @@ std::optional<Comparison> matchComparison(const Function& function, OpId loop) {
     return std::nullopt;
 }
 
+std::vector<OpId> matchEnsemble(const Function& function, OpId steps) {
+    if (function[steps].order != Order::Sequential || !function[steps].results.empty()) {
+        return {};
+    }
+    const ValueSet inside = definedInside(function, steps);
+    const analysis::Effects effects = analysis::effectsOf(function, steps);
+    const auto isHarmless = [&](OpId op) {
+        return isRepeatable(function[op], inside, effects) || function[op].code == Opcode::Check;
+    };
+    std::vector<OpId> loops;
+    Values indices;
+    for (OpId outer = steps; const OpId inner = onlyLoopIn(function, outer); outer = inner) {
+        const std::vector<OpId>& ops = function[function[outer].body()].ops;
+        if (function[inner].order != Order::Independent || !function[inner].results.empty() || inner != ops.back() ||
+            inside.contains(function[inner].operands[0]) || !std::all_of(ops.begin(), ops.end() - 1, isHarmless)) {
+            return {};
+        }
+        loops.push_back(inner);
+        indices.push_back(function.indexOf(function[inner]));
+    }
+    const auto strays = [&](const Op& op) {
+        if (op.operands.empty() || !effects.writes.contains(op.operands[0])) {
+            return false;
+        }
+        const Values own = isAccess(op.code) ? function.indicesOf(op) : Values{};
+        return own.size() < indices.size() || !std::ranges::equal(std::span(own).last(indices.size()), indices);
+    };
+    return effects.prints || contains(function, steps, strays) ? std::vector<OpId>{} : loops;
+}
+
 std::optional<Transposition> matchTransposition(const Function& function, OpId loop) {
     const auto isMap = [&](OpId id) {
         return id && function[id].order == Order::Independent && function[id].results.empty() &&

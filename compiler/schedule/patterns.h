@@ -37,6 +37,10 @@ struct Comparison {
 
 std::optional<Comparison> matchComparison(const ir::Function& function, ir::OpId loop);
 
+/// The independent loops directly inside a sequential one, if each of their iterations keeps to its own elements of all
+/// that the steps change, as in an ensemble of simulations. Else none.
+std::vector<ir::OpId> matchEnsemble(const ir::Function& function, ir::OpId steps);
+
 /// Two independent loops that store along the inner one, and load along the outer one.
 struct Transposition {
     ir::OpId rows;

@@ -25,10 +25,10 @@ void visit(Proposer& proposer, RegionId region) {
     const Function& function = proposer.function;
     for (const OpId id : function[region].ops | std::views::reverse) {
         const bool isDone = function[id].code == Opcode::Loop && !function[id].plan.labels.empty() &&
-                            (proposer.isSkewed(id) || proposeSkew(proposer, id) || proposeForProduct(proposer, id) ||
-                             proposeForColumns(proposer, id, region) || proposeRowsInLanes(proposer, id) ||
-                             proposeForTransposition(proposer, id) || proposeStrips(proposer, id, region) ||
-                             proposeForScatter(proposer, id));
+                            (proposer.isSkewed(id) || proposeForEnsemble(proposer, id) || proposeSkew(proposer, id) ||
+                             proposeForProduct(proposer, id) || proposeForColumns(proposer, id, region) ||
+                             proposeRowsInLanes(proposer, id) || proposeForTransposition(proposer, id) ||
+                             proposeStrips(proposer, id, region) || proposeForScatter(proposer, id));
         for (const RegionId nested : isDone ? std::vector<RegionId>{} : function[id].regions) {
             visit(proposer, nested);
         }

@@ -1,8 +1,9 @@
-// Proposals for nests that read the neighbours of what an earlier nest or time step wrote.
+// Proposals for nests that read what an earlier nest or time step wrote.
 
 #include "analysis/reuse.h"
 #include "analysis/variation.h"
 #include "schedule/nest.h"
+#include "schedule/patterns.h"
 #include "schedule/proposer.h"
 #include "schedule/sweeps.h"
 
@@ -19,6 +20,8 @@ namespace {
 constexpr int64_t rowsPerStrip = 32;
 /// Stages without inner loops are computed in blocks, of which a few stay in the L1 cache.
 constexpr int64_t elementsPerBlock = 2048;
+/// A few arrays of this many stay in the L1 cache for all steps, and a few thousand members still keep threads busy.
+constexpr int64_t membersPerBlock = 512;
 /// With more rows in all the stencils of a chain, a strip would repeat too much.
 constexpr int64_t mostSharedRows = 16;
 /// What a window of unknown size counts for, so that a chain may have two.
@@ -163,6 +166,23 @@ bool proposeStrips(Proposer& proposer, OpId loop, RegionId region) {
         }
         proposer.add(producer, Kind::ComputeAt, {stage, y + (slides ? "_row" : "_strip")});
     }
+    return true;
+}
+
+bool proposeForEnsemble(Proposer& proposer, OpId loop) {
+    const std::vector<OpId> members = matchEnsemble(proposer.function, loop);
+    if (members.empty() || !proposer.isUntouched(loop) || !proposer.isFree(members) ||
+        !proposer.isLong(members.back(), membersPerBlock)) {
+        return false;
+    }
+    const std::string i = proposer.nameOf(members.back());
+    std::vector<std::string> order;
+    for (const OpId member : members) {
+        order.push_back(member == members.back() ? i + "_block" : proposer.nameOf(member));
+    }
+    order.push_back(proposer.nameOf(loop));
+    proposer.add(members.back(), Kind::Split, {i, i + "_block", i + "_member"}, membersPerBlock);
+    proposer.add(members.back(), Kind::Reorder, order);
     return true;
 }
 

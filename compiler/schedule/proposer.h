@@ -56,6 +56,8 @@ bool proposeRowsInLanes(Proposer& proposer, ir::OpId loop);
 bool proposeForTransposition(Proposer& proposer, ir::OpId loop);
 /// Strips of the nest, in which the stages that it reads through a stencil are computed.
 bool proposeStrips(Proposer& proposer, ir::OpId loop, ir::RegionId region);
+/// All the steps of a loop for one block of elements at a time.
+bool proposeForEnsemble(Proposer& proposer, ir::OpId loop);
 bool proposeSkew(Proposer& proposer, ir::OpId loop);
 
 } // namespace arrayc::schedule

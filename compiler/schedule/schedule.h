@@ -15,6 +15,9 @@ std::vector<ir::OpId> chooseVectorLoops(ir::Function& function);
 /// directives that would make the same marks.
 std::vector<ir::Directive> chooseMarks(ir::Function& function);
 
+/// Makes one loop of a threaded nest with automatic lanes that goes through whole rows of all its arrays.
+void joinRows(ir::Function& function);
+
 /// Gives the tiles that are whole a version with constant counts, where their loops are vectorised or unrolled.
 void versionTiles(ir::Function& function);
 

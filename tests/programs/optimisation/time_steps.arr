@@ -50,3 +50,26 @@ schedule by_hand {
 #>         by_hand(got[3], steps)
 #>         for found, want in zip(got, (e, h, line, line)):
 #>             same(found, want)
+
+# Without neighbours, a block of elements takes all its steps at once.
+export fn horner(x: i64[n, m], c: i64[k]) -> i64[n, m] {
+    var y = zeros(i64[n, m])
+    for j in 0..k {
+        y = y * x + c[j]
+    }
+    return y
+}
+
+export fn recurrence(inout h: i32[steps, n]) {
+    for t in 1..steps {
+        h[t] += 2 * h[t - 1]
+    }
+}
+
+#> for n, m, k in ((0, 3, 2), (3, 5, 0), (2, 513, 5), (301, 1100, 9)):
+#>     x, c = rng.integers(-3, 4, (n, m)), rng.integers(-9, 9, k)
+#>     same(horner(x, c), np.polyval(c, x))
+#>     h = rng.integers(-9, 9, (k, n * m)).astype("i4")
+#>     want = np.tril(2 ** abs(np.arange(k)[:, None] - np.arange(k))) @ h
+#>     recurrence(h)
+#>     same(h, want)

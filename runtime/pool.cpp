@@ -173,6 +173,7 @@ int arrayc_rt_parallel_for(arrayc_rt_task task, void* context, int64_t count) {
     if (count <= 0) {
         return 0;
     }
-    const size_t seats = isInsideJob ? 1 : staff(std::min<int64_t>(threadCount(), count));
+    // A small call comes with one unit, and is spared the look-up of a thread-local variable.
+    const size_t seats = count == 1 || isInsideJob ? 1 : staff(std::min<int64_t>(threadCount(), count));
     return seats == 1 ? task(context, 0, count) : runShared(task, context, count, seats);
 }

@@ -23,13 +23,20 @@ constexpr const char* cleanUps = "function(sroa,early-cse,instcombine<no-verify-
 
 /// The highest level all of whose features the CPU has.
 int levelOf(llvm::StringRef cpu) {
-    llvm::SmallVector<llvm::StringRef> has;
-    llvm::X86::getFeaturesForCPU(cpu, has);
+    llvm::SmallVector<llvm::StringRef> listed;
+    llvm::X86::getFeaturesForCPU(cpu, listed);
+    // LLVM's lists leave out some features that others imply, and some that every 64-bit CPU has.
+    llvm::X86::getFeaturesForCPU("x86-64", listed);
+    llvm::StringMap<bool> has;
+    for (const llvm::StringRef feature : listed) {
+        has[feature] = true;
+        llvm::X86::updateImpliedFeatures(feature, true, has);
+    }
     int level = 1;
     for (const char* name : {"x86-64-v2", "x86-64-v3", "x86-64-v4"}) {
         llvm::SmallVector<llvm::StringRef> needs;
         llvm::X86::getFeaturesForCPU(name, needs);
-        if (!llvm::all_of(needs, [&](llvm::StringRef feature) { return llvm::is_contained(has, feature); })) {
+        if (!llvm::all_of(needs, [&](llvm::StringRef feature) { return has.contains(feature); })) {
             break;
         }
         ++level;

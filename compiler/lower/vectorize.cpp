@@ -18,13 +18,42 @@ namespace {
 /// lines this far ahead takes a quarter off softmax and layer norm; it slows a single loop by 5%.
 constexpr int64_t prefetchDistance = 4096;
 
+/// Only the second operand of a subtraction can come straight from memory. Where the difference is just squared its
+/// sign does not matter, and a step that needs no registers for its loads keeps its totals in them.
+void turnSquaredDifferences(Function& function, OpId loop, const Variation& variation) {
+    ValueSet signMatters;
+    std::vector<OpId> differences;
+    walk(function, loop, [&](OpId id) {
+        const Op& op = function[id];
+        const bool squares =
+            (op.code == Opcode::Multiply || op.code == Opcode::MultiplyAdd) && op.operands[0] == op.operands[1];
+        signMatters.insert(op.operands.begin() + (squares ? 2 : 0), op.operands.end());
+        for (const RegionId region : op.regions) {
+            signMatters.insert(function[region].yields.begin(), function[region].yields.end());
+        }
+        if (op.code == Opcode::Subtract && isFloat(function.elementOf(op.result())) &&
+            function.definedBy(op.operands[0], Opcode::Read) != nullptr && variation.isUniform(op.operands[1])) {
+            differences.push_back(id);
+        }
+    });
+    for (const OpId id : differences) {
+        if (Op& op = function[id]; !signMatters.contains(op.result())) {
+            std::swap(op.operands[0], op.operands[1]);
+        }
+    }
+}
+
 class LoopVectorizer {
 public:
     /// `takesTurns` says whether other vector loops run between two runs of this one.
     LoopVectorizer(Builder& builder, OpId id, Target target, bool takesTurns)
         : function(builder.function), builder(builder), loop(function[id]), variation(function, id),
           takesTurns(takesTurns && loop.plan.lanes == 0), mayStream(target.effort == Effort::Full),
-          lanes(chooseLanes(function, id, variation, target)) {}
+          lanes(chooseLanes(function, id, variation, target)) {
+        if (function.floatMode != FloatMode::Strict) {
+            turnSquaredDifferences(function, id, variation);
+        }
+    }
 
     /// Sets `streamed` if it streams any write.
     Values run(bool& streamed) {

@@ -99,3 +99,12 @@ def test_a_prefix_frees_a_taken_name() -> None:
     succeed(ARRAYC, "taken.arr", "--prefix=my_", "-o", "taken.o")
     assert "int my_free(" in Path("taken.h").read_text()
     assert " T my_free\n" in succeed("nm", "taken.o")
+
+
+@pytest.mark.parametrize(
+    ("cpu", "level"),
+    [("core2", 1), ("nehalem", 2), ("bdver2", 2), ("haswell", 3), ("alderlake", 3), ("znver1", 3), ("znver3", 3), ("znver4", 4), ("skylake-avx512", 4)],
+)
+def test_a_named_cpu_gets_the_highest_level_that_it_has(cpu, level):
+    Path("twice.arr").write_text("export fn twice(x: f32[n]) -> f32[n] => 2 * x")
+    assert f"twice.v{level}" in succeed(ARRAYC, "twice.arr", "--emit=asm", f"--cpu={cpu}")

@@ -29,7 +29,7 @@ constexpr size_t largestWindowBody = 16;
 int bytesOfWindowTotal(const Function& function, OpId id, const Variation& lanes) {
     std::vector<OpId> innermost;
     walk(function, function[id].body(), [&](OpId inner) {
-        if (isLoop(function[inner].code) &&
+        if (isLoop(function[inner].code) && function[inner].plan.purpose.empty() &&
             !contains(function, inner, [&](const Op& op) { return isLoop(op.code) && &op != &function[inner]; })) {
             innermost.push_back(inner);
         }

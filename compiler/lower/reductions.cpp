@@ -2,6 +2,7 @@
 
 #include "ir/walk.h"
 #include "lower/lower.h"
+#include "schedule/searches.h"
 
 namespace arrayc::lower {
 
@@ -15,8 +16,12 @@ void carryReductions(Function& function) {
         }
         Region& body = function[loop.body()];
         Builder builder(function, loop.body(), loop.span);
+        const Values totals(body.parameters.begin() + 1, body.parameters.end());
         const Values next =
-            builder.combine(loop.reducers, Values(body.parameters.begin() + 1, body.parameters.end()), body.yields);
+            schedule::searchesInOrderAfresh(builder, id)
+                ? schedule::combineInOrder(builder, loop.reducers[0],
+                                           builder.equal(body.parameters[0], builder.index(0)), totals, body.yields)
+                : builder.combine(loop.reducers, totals, body.yields);
         std::ranges::copy(next, body.yields.begin());
         std::ranges::fill(loop.reducers, Reducer::Carried);
         loop.order = Order::Sequential;

@@ -3,6 +3,7 @@
 #include "lower/lower.h"
 #include "lower/streaming.h"
 #include "lower/widener.h"
+#include "schedule/searches.h"
 
 #include <bit>
 #include <stdexcept>
@@ -49,6 +50,7 @@ public:
     LoopVectorizer(Builder& builder, OpId id, Target target, bool takesTurns)
         : function(builder.function), builder(builder), loop(function[id]), variation(function, id),
           takesTurns(takesTurns && loop.plan.lanes == 0), mayStream(target.effort == Effort::Full),
+          searchesInOrder(schedule::searchesInOrder(function, id)),
           lanes(chooseLanes(function, id, variation, target)) {
         if (function.floatMode != FloatMode::Strict) {
             turnSquaredDifferences(function, id, variation);
@@ -86,8 +88,12 @@ private:
             if (takesTurns) {
                 prefetch(first);
             }
-            return builder.combine(loop.reducers, sofar,
-                                   widener.step(loop, first, widener.broadcast(builder.truth(true))));
+            const Values terms = widener.step(loop, first, widener.broadcast(builder.truth(true)));
+            if (searchesInOrder) {
+                const ValueId isFirst = widener.broadcast(builder.equal(step, builder.index(0)));
+                return schedule::combineInOrder(builder, loop.reducers[0], isFirst, sofar, terms);
+            }
+            return builder.combine(loop.reducers, sofar, terms);
         });
         const ValueId done = builder.multiply(steps, builder.index(lanes.wide));
         const ValueId rest = builder.subtract(count, done);
@@ -168,6 +174,7 @@ private:
     Variation variation;
     bool takesTurns;
     bool mayStream;
+    bool searchesInOrder;
     Lanes lanes;
 };
 

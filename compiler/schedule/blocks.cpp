@@ -11,6 +11,9 @@ namespace {
 /// Folding the lanes once a block costs about 3%.
 constexpr int64_t blockSize = longestPlainSum;
 
+/// A loop this small may take less time than its blocks do, so it gets a version without them.
+constexpr size_t largestWithShortVersion = 12;
+
 bool sumsFloats(const Function& function, const Op& loop, size_t slot) {
     return loop.reducers[slot] == Reducer::Add && isFloat(function.elementOf(loop.results[slot]));
 }
@@ -38,33 +41,56 @@ Values runBlock(Builder& builder, OpId id, ValueId block, const Values& totals) 
     return results;
 }
 
+Values runBlocks(Builder& builder, OpId id) {
+    const Function& function = builder.function;
+    const Op& loop = function[id];
+    std::vector<Accumulator> totals;
+    for (size_t slot = 0; slot < loop.results.size(); ++slot) {
+        const ValueId initial = loop.operands[slot + 1];
+        totals.push_back(
+            {.initial = sumsFloats(function, loop, slot) ? builder.convert(initial, Element::F64) : initial});
+    }
+    Values results =
+        builder.loop(builder.groups(loop.operands[0], builder.index(blockSize)), Order::Sequential, totals,
+                     [&](ValueId block, const Values& sofar) { return runBlock(builder, id, block, sofar); });
+    builder.last().plan = helperPlan(loop.plan, fmt::format("adds up blocks of {} terms, for accuracy", blockSize));
+    for (size_t slot = 0; slot < results.size(); ++slot) {
+        results[slot] = builder.convert(results[slot], function.elementOf(loop.results[slot]));
+    }
+    return results;
+}
+
 } // namespace
 
 void blockSums(Function& function) {
     rewrite(function, Function::body, [&](Builder& builder, OpId id) -> std::optional<Values> {
         const Op& loop = function[id];
-        if (loop.code != Opcode::Loop || constantBoundOf(function, loop.operands[0]).value_or(INT64_MAX) <= blockSize) {
-            return std::nullopt;
-        }
-        std::vector<Accumulator> totals;
         bool any = false;
-        for (size_t slot = 0; slot < loop.results.size(); ++slot) {
-            const ValueId initial = loop.operands[slot + 1];
+        for (size_t slot = 0; loop.code == Opcode::Loop && slot < loop.results.size(); ++slot) {
             any = any || sumsFloats(function, loop, slot);
-            totals.push_back(
-                {.initial = sumsFloats(function, loop, slot) ? builder.convert(initial, Element::F64) : initial});
         }
-        if (!any) {
+        if (!any || constantBoundOf(function, loop.operands[0]).value_or(INT64_MAX) <= blockSize) {
             return std::nullopt;
         }
-        Values results =
-            builder.loop(builder.groups(loop.operands[0], builder.index(blockSize)), Order::Sequential, totals,
-                         [&](ValueId block, const Values& sofar) { return runBlock(builder, id, block, sofar); });
-        builder.last().plan = helperPlan(loop.plan, fmt::format("adds up blocks of {} terms, for accuracy", blockSize));
-        for (size_t slot = 0; slot < results.size(); ++slot) {
-            results[slot] = builder.convert(results[slot], function.elementOf(loop.results[slot]));
+        if (loop.plan.vectorized || loop.plan.unroll > 1 || sizeOf(function, id) > largestWithShortVersion ||
+            !std::ranges::all_of(function[loop.body()].ops, [&](OpId op) { return function[op].regions.empty(); })) {
+            return runBlocks(builder, id);
         }
-        return results;
+        const auto runAsItIs = [&] {
+            Mapping mapping;
+            clone(builder, id, mapping);
+            return mapping(loop.results);
+        };
+        const auto runLong = [&] {
+            Values results = runBlocks(builder, id);
+            walk(function, builder.region, [&](OpId copy) {
+                if (Plan& plan = function[copy].plan; isLoop(function[copy].code) && plan.purpose.empty()) {
+                    plan.purpose = "is the version for a long sum";
+                }
+            });
+            return results;
+        };
+        return builder.branch(builder.atMost(loop.operands[0], builder.index(blockSize)), runAsItIs, runLong);
     });
 }
 

@@ -22,6 +22,8 @@ constexpr int64_t unitWork = 1 << 16;
 constexpr int64_t leastThreadedWork = 1 << 19;
 /// Pieces of a vector loop are multiples of this, so that they have no tails.
 constexpr int64_t pieceOfVectorLoop = 64;
+/// Up to this much work for each element, a vector loop is faster than memory.
+constexpr double lightestStreamWork = 6;
 /// Enough partial results to balance 64 threads, and few enough that combining them takes no time.
 constexpr int64_t mostChunks = 256;
 /// A private copy of an array is cleared and merged. It gets this much work for each element, to make up for that.
@@ -69,7 +71,38 @@ private:
                             .operands = {builder.truth(true), begin, end},
                             .text = fmt::format("{}: iterations", fmt::join(names, " x "))});
         }
-        return nest.run(builder, begin, end, initial);
+        return readsOneStream() ? runHalves(begin, end, initial) : nest.run(builder, begin, end, initial);
+    }
+
+    /// Whether it is a reduction that does little but wait for one array.
+    [[nodiscard]] bool readsOneStream() const {
+        const std::vector<OpId>& ops = function[loop.body()].ops;
+        const auto has = [&](auto test) {
+            return std::ranges::count_if(ops, [&](OpId op) { return test(function[op].code); });
+        };
+        return loop.plan.vectorized && loop.plan.lanes == 0 && !loop.results.empty() &&
+               std::ranges::none_of(loop.reducers, isOfPair) &&
+               has([](Opcode code) { return code == Opcode::Load; }) == 1 && has(isPure) + 1 == std::ssize(ops) &&
+               analysis::costOf(function, loop.body()) <= lightestStreamWork;
+    }
+
+    /// A core fetches two streams 10 to 20% faster than one.
+    Values runHalves(ValueId begin, ValueId end, const Values& initial) {
+        const ValueId count = builder.subtract(end, begin);
+        const ValueId half = builder.exactly(Opcode::FloorDivide, count, builder.index(2));
+        const ValueId middle = builder.exactly(Opcode::Add, begin, half);
+        const auto termsAt = [&](ValueId start, ValueId step) {
+            return cloneIteration(builder, loop, builder.exactly(Opcode::Add, start, step), initial);
+        };
+        Values totals = builder.loop(half, loop.order, accumulatorsOf(loop, initial), [&](ValueId step, const Values&) {
+            const Values first = termsAt(begin, step);
+            return builder.combine(loop.reducers, first, termsAt(middle, step));
+        });
+        builder.last().plan = loop.plan;
+        builder.last().span = loop.span;
+        return builder.branch(
+            builder.less(builder.add(half, half), count),
+            [&] { return builder.combine(loop.reducers, totals, termsAt(middle, half)); }, [&] { return totals; });
     }
 
     /// Says what the array or the nest that was just appended is for.

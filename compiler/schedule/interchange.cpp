@@ -2,6 +2,7 @@
 #include "schedule/legality.h"
 #include "schedule/nest.h"
 #include "schedule/rewrites.h"
+#include "schedule/searches.h"
 
 namespace arrayc::schedule {
 
@@ -193,12 +194,16 @@ private:
         const Values sofar =
             accumulates ? mapping(Values(inner.operands.begin() + 1, inner.operands.end())) : loadTotals(index);
         const Values terms = cloneIteration(builder, inner, innerIndex, sofar, mapping);
+        if (searchesInOrderAfresh(builder, loops.inner)) {
+            const ValueId isFirst = builder.equal(innerIndex, builder.index(0));
+            storeTotals(index, combineInOrder(builder, inner.reducers[0], isFirst, sofar, terms), false);
+            return;
+        }
         storeTotals(index, accumulates ? terms : builder.combine(inner.reducers, sofar, terms), accumulates);
     }
 
     /// Appends the inner loop, around a copy of the outer one in which `iteration` runs. A count that varies, as that
-    /// of
-    /// the last tile does, gives way to its bound and a test.
+    /// of the last tile does, gives way to its bound and a test.
     Values runSwapped(Order order, std::span<const Accumulator> accumulators,
                       llvm::function_ref<Values(ValueId, ValueId, const Mapping&)> iteration) {
         const ValueId count = invariantOf(builder, loops.outer, inner.operands[0]);

@@ -24,8 +24,10 @@ constexpr TileShape tileOf32Registers = {4, 4};
 constexpr int64_t panelDepth = 512;
 /// The tiles that use one packed panel: enough to pay for packing it, and few enough to leave work for each thread.
 constexpr int64_t tilesPerPanel = 128;
-/// The side of a transposed tile. Of `f32` it fills half an L1 cache; on 4096 by 4096 it took a third of the time.
-constexpr int64_t transposedSide = 64;
+/// A transposed tile stays in the L2 cache. Its rows are long enough to be streamed, and an odd number of cache lines,
+/// so that those of the packed copy do not compete for a set.
+constexpr int64_t transposedRows = 64;
+constexpr int64_t bytesOfTransposedRow = int64_t{31} * 64;
 /// Eight vectors of AVX2 keep two units busy that take four cycles each.
 constexpr int64_t bytesOfRowLanes = 256;
 /// Turning a row into a lane costs about as much as this many uses of it.
@@ -117,11 +119,12 @@ bool proposeForTransposition(Proposer& proposer, OpId loop) {
         return false;
     }
     const auto& [rows, columns, load] = *nest;
+    const Element element = proposer.function.elementOf(proposer.function[load].result());
     const std::string i = proposer.nameOf(rows);
     const std::string j = proposer.nameOf(columns);
     proposer.keepPlain({rows, columns}, {rows, columns}, true, narrowestTiled);
-    proposer.add(rows, Kind::Split, {i, i + "_tile", i + "_row"}, transposedSide);
-    proposer.add(rows, Kind::Split, {j, j + "_tile", j + "_lane"}, transposedSide);
+    proposer.add(rows, Kind::Split, {i, i + "_tile", i + "_row"}, transposedRows);
+    proposer.add(rows, Kind::Split, {j, j + "_tile", j + "_lane"}, bytesOfTransposedRow / bytesOf(element));
     proposer.add(rows, Kind::Reorder, {j + "_tile", i + "_row"});
     // Gathering from the cache is cheaper than scattering to memory.
     proposer.add(rows, Kind::Vectorize, {j + "_lane"}).automatic = true;

@@ -61,6 +61,9 @@ public:
             if (op.plan.parallel) {
                 threaded.insert(op.plan.name());
             }
+            for (const Label& label : op.plan.labels) {
+                hosts.emplace(label.text(), op.plan.name());
+            }
         });
     }
 
@@ -138,6 +141,10 @@ private:
                                             op.plan.purpose.empty() ? "" : " " + op.plan.purpose, onThreads(id, around),
                                             inLanes(id, around)));
             explained.insert(identityOf(op));
+        } else if (isLoop(op.code) && hosts.contains(op.plan.name()) && hosts.at(op.plan.name()) != op.plan.name()) {
+            report.add(op.span,
+                       fmt::format("loop {} over {} is joined with {}, since the rows follow each other in memory",
+                                   op.plan.name(), formulas.of(op.operands[0]), hosts.at(op.plan.name())));
         }
     }
 
@@ -241,6 +248,8 @@ private:
     std::set<std::string> remaining;
     std::set<std::string> explained;
     std::set<std::string> threaded;
+    /// For each label, the name of a loop of the scheduled IR that bears it.
+    std::map<std::string, std::string> hosts;
 };
 
 } // namespace

@@ -74,9 +74,12 @@ private:
         }
         const analysis::Effects effects = open.empty() ? analysis::Effects{} : analysis::effectsOf(function, id);
         closeGroups([&](const Key& key) {
-            return key == own ? key.code == Opcode::Write && open.at(key).contains(constant)
-                              : effects.writes.contains(key.array) ||
-                                    (key.code == Opcode::Write && effects.reads.contains(key.array));
+            if (key == own) {
+                return key.code == Opcode::Write && open.at(key).contains(constant);
+            }
+            // A later read may be in range only if a check passes, and so cannot move above one.
+            return effects.writes.contains(key.array) ||
+                   (key.code == Opcode::Write ? effects.reads.contains(key.array) : effects.checks || effects.asserts);
         });
         if (own) {
             open[*own].try_emplace(constant, id, position);

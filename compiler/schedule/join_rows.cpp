@@ -6,6 +6,8 @@
 #include "schedule/nest.h"
 #include "schedule/schedule.h"
 
+#include <ranges>
+
 namespace arrayc::schedule {
 
 using namespace ir;
@@ -100,6 +102,9 @@ Values join(Builder& builder, std::span<const OpId> loops) {
                          return cloneIteration(builder, innermost, index, totals, mapping);
                      });
     builder.last().plan = innermost.plan;
+    for (const OpId loop : loops.first(loops.size() - 1) | std::views::reverse) {
+        std::ranges::copy(function[loop].plan.labels, std::back_inserter(builder.last().plan.labels));
+    }
     builder.last().span = innermost.span;
     return results;
 }

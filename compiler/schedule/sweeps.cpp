@@ -37,7 +37,7 @@ public:
             refuseBecause("it changes no array");
         }
         for (const auto& [array, use] : uses) {
-            if (use.onlyAccumulates) {
+            if (use.onlyAccumulates || use.collides) {
                 refuseBecause(fmt::format("its updates of {} must keep their order", quoted(function, array)));
             }
             const analysis::Wide reach = std::max(use.all.high - use.written.low, use.written.high - use.all.low);
@@ -52,6 +52,8 @@ private:
         Interval all = {largestOffset, -largestOffset};
         Interval written = all;
         bool onlyAccumulates = true;
+        /// Whether different rows of one sweep may accumulate into the same element.
+        bool collides = false;
     };
 
     [[noreturn]] void refuseBecause(std::string_view reason) const {
@@ -86,6 +88,7 @@ private:
             refuseBecause("a step does more than update the rows of arrays");
         }
         const Sweep sweep = found.sweeps[part] = placeOfSweep(part, anchor);
+        accumulatedRows.clear();
         const auto visit = [&](OpId access, const analysis::Facts& known) {
             if (isChanging(function[access])) {
                 addAccess(function[access], known, anchor, sweep);
@@ -133,6 +136,10 @@ private:
             widen(use.written);
         }
         use.onlyAccumulates = use.onlyAccumulates && access.code == Opcode::Accumulate;
+        if (access.code == Opcode::Accumulate) {
+            const analysis::Wide row = accumulatedRows.try_emplace(array, offset->low).first->second;
+            use.collides = use.collides || offset->low != row || offset->high != row;
+        }
     }
 
     Function& function;
@@ -143,6 +150,8 @@ private:
     analysis::Symbolic symbolic;
     ValueSet temporaries;
     std::map<ValueId, Use> uses;
+    /// For each array, the first row into which the sweep at hand accumulates.
+    std::map<ValueId, analysis::Wide> accumulatedRows;
     TimeLoop found;
 };
 

@@ -103,7 +103,17 @@ def test_a_prefix_frees_a_taken_name() -> None:
 
 @pytest.mark.parametrize(
     ("cpu", "level"),
-    [("core2", 1), ("nehalem", 2), ("bdver2", 2), ("haswell", 3), ("alderlake", 3), ("znver1", 3), ("znver3", 3), ("znver4", 4), ("skylake-avx512", 4)],
+    [
+        ("core2", 1),
+        ("nehalem", 2),
+        ("bdver2", 2),
+        ("haswell", 3),
+        ("alderlake", 3),
+        ("znver1", 3),
+        ("znver3", 3),
+        ("znver4", 4),
+        ("skylake-avx512", 4),
+    ],
 )
 def test_a_named_cpu_gets_the_highest_level_that_it_has(cpu, level):
     Path("twice.arr").write_text("export fn twice(x: f32[n]) -> f32[n] => 2 * x")

@@ -38,14 +38,15 @@ def outline(source, schedule):
     return text.replace("()", "").strip()
 
 
-ROWS = "rows[?, ?] rows.y:parallel(rows.x:parallel:vectorized)"
+# Its two loops are joined into one.
+ROWS = "rows[?, ?] rows.x:parallel:vectorized"
 
 
 @pytest.mark.parametrize(
     ("schedule", "wanted"),
     [
         ("", "out.y_strip:parallel(rows[4, ?] out.y_row(rows.y(rows.x:vectorized) out.x:vectorized))"),
-        ("rows.compute_root()", f"{ROWS} out.y:parallel(out.x:parallel:vectorized)"),
+        ("rows.compute_root()", f"{ROWS} out.x:parallel:vectorized"),
         ("out.serial(y, x)", f"{ROWS} out.y(out.x)"),
         ("out.parallel(y).vectorize(x, 4)", f"{ROWS} out.y:parallel(out.x:vectorized(4))"),
         ("out.parallel(x).gpu_blocks(y).gpu_threads(x)", f"{ROWS} out.y(out.x:parallel:vectorized)"),
@@ -140,7 +141,9 @@ def test_automatic_rewrites(function, wanted, unwanted):
 
 
 def test_skew_puts_the_steps_inside_bands_of_rows():
-    source = "export fn f(inout u: f32[n], inout v: f32[n], k: i64) { for t in 0..k { u[1:] += v[:-1]; v[1:] -= u[:-1] } }"
+    source = (
+        "export fn f(inout u: f32[n], inout v: f32[n], k: i64) { for t in 0..k { u[1:] += v[:-1]; v[1:] -= u[:-1] } }"
+    )
     assert outline(source, "for_t.skew(t, 4)").startswith(
         "for_t.t_pass(for_t.t_phase(for_t.t_band:parallel(for_t.t_front(for_t.t(u_2.d0:vectorized v_2.d0:vectorized"
     )

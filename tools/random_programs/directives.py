@@ -6,6 +6,8 @@ from random import Random
 from .stages import Loop, Stage
 
 RECKLESS = 0.08
+# A program has about five statement loops, and hardly any but a kernel's time loop can be skewed.
+RECKLESS_SKEW = 0.01
 
 
 class StageScheduler:
@@ -104,7 +106,7 @@ def skews(random: Random, stages: list[Stage]) -> list[str]:
     return [
         f"{stage.name}.skew({stage.loops[0].name}, {random.choice((1, 2, 2, 3, 4, 5, 8, 16, 'auto'))})"
         for stage in stages
-        if not stage.is_expression and random.random() < (0.7 if stage.loops[0].name == "t" else RECKLESS)
+        if not stage.is_expression and random.random() < (0.7 if stage.loops[0].name == "t" else RECKLESS_SKEW)
     ]
 
 

@@ -26,3 +26,12 @@ export fn pulled(x: f32[n, 3]) -> f32[n, 3] => [sum((x[j] - x[i]) * x[j, 0] for 
 #>     same(nearest(x, others), ((x[:, None] - others) ** 2).sum(2).argmin(1))
 #>     same(turned_product(x, others), x @ others.T)
 #>     same(pulled(rgb), ((rgb - rgb[:, None]) * rgb[:, :1]).sum(1))
+
+# The second element of a run is in range only if its own check passes.
+export fn pairs(a: f32[n, m], at: i64[k]) -> f32[n] {
+    return [sum(sin(a[i, at[j]]) * a[i, at[j] + 1] for j in 0..k) for i in 0..n]
+}
+
+#> for n in (8, 16, 32, 64):
+#>     close(pairs(np.ones((n, 9)), [7, 0]), np.full(n, 2 * np.sin(1)))
+#>     fails("INDEX", pairs, np.ones((n, 9)), [8])

@@ -73,3 +73,23 @@ export fn recurrence(inout h: i32[steps, n]) {
 #>     want = np.tril(2 ** abs(np.arange(k)[:, None] - np.arange(k))) @ h
 #>     recurrence(h)
 #>     same(h, want)
+
+# Neighbouring rows of one sweep update the same elements, so bands of them cannot run side by side.
+export fn fluxes(inout a: i32[n, m], inout b: i32[n, m], steps: i64) {
+    for t in 0..steps {
+        parfor i in 0..n - 1 {
+            b[i] += a[i] * 3
+            b[i + 1] -= a[i]
+        }
+        a[1:] += b[:-1]
+    }
+}
+
+#> a, b = rng.integers(-9, 9, (2, 600, 700)).astype("i4")
+#> found = a.copy(), b.copy()
+#> fluxes(*found, 40)
+#> for _ in range(40):
+#>     b[:-1] += a[:-1] * 3
+#>     b[1:] -= a[:-1]
+#>     a[1:] += b[:-1]
+#> same(found, (a, b))

@@ -43,7 +43,8 @@ std::optional<Range> rangeOfSmall(Element element) {
 
 /// What the operation can give without wrapping. An operation with one operand gets it twice.
 std::optional<Range> rangeOfResult(Opcode code, Range left, Range right) {
-    const bool dividesPlainly = left.low >= 0 && right.low == right.high && right.low > 0;
+    // Then a quotient or a shift is the same for signed and unsigned numbers.
+    const bool scalesDown = left.low >= 0 && right.low == right.high && right.low > 0;
     switch (code) {
     case Opcode::Add:
         return Range{left.low + right.low, left.high + right.high};
@@ -61,11 +62,13 @@ std::optional<Range> rangeOfResult(Opcode code, Range left, Range right) {
     case Opcode::Negate:
         return Range{-left.high, -left.low};
     case Opcode::Abs:
+        // Without negative numbers the choice may be unsigned, and `Abs` would take its top bit for a sign.
         return left.low < 0 ? std::optional(Range{0, std::max(-left.low, left.high)}) : std::nullopt;
     case Opcode::FloorDivide:
-        return dividesPlainly ? std::optional(Range{0, left.high / right.low}) : std::nullopt;
+        return scalesDown ? std::optional(Range{0, left.high / right.low}) : std::nullopt;
     case Opcode::ShiftRight:
-        return dividesPlainly && right.low < 16 ? std::optional(Range{0, left.high >> right.low}) : std::nullopt;
+        // The narrowest choice has 16 bits.
+        return scalesDown && right.low < 16 ? std::optional(Range{0, left.high >> right.low}) : std::nullopt;
     case Opcode::Less:
     case Opcode::LessEqual:
     case Opcode::Equal:
@@ -100,6 +103,7 @@ public:
             std::ranges::find_if(choices, [&](auto one) { return one.second.holds(needed); })->first;
         Values operands = {builder.convert(left->value, element), builder.convert(right->value, element)};
         operands.resize(op.operands.size());
+        // A division that is marked exact needs no correction for signs.
         const ValueId narrow = op.code == Opcode::FloorDivide ? builder.exactly(op.code, operands[0], operands[1])
                                                               : builder.apply(op.code, operands);
         const ValueId result = builder.convert(narrow, function.elementOf(op.result()));

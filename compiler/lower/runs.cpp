@@ -26,6 +26,15 @@ bool isSpread(const Function& function, const Op& op) {
            function.integerOf(op.operands[2]).value_or(INT64_MAX) > 1;
 }
 
+/// How many of some neighbouring elements to take together. Short rows are taken whole or not at all, and of long ones
+/// a power of two that fits a register.
+int64_t lengthOfRun(int64_t neighbours, int64_t stride, int64_t longest) {
+    if (stride <= longestDenseRun) {
+        return neighbours >= stride ? stride : 1;
+    }
+    return static_cast<int64_t>(std::bit_floor<uint64_t>(std::min(neighbours, longest)));
+}
+
 class Joiner {
 public:
     Joiner(Function& function, Target target)
@@ -104,11 +113,10 @@ private:
             while (members.contains(first->first + length)) {
                 ++length;
             }
-            const bool isDense = stride <= longestDenseRun && length >= stride;
-            const auto fitting = static_cast<int64_t>(std::bit_floor<uint64_t>(std::min<int64_t>(length, longest)));
-            const auto end = std::next(first, isDense ? stride : stride <= longestDenseRun ? 1 : fitting);
-            const auto run = std::ranges::subrange(std::exchange(first, end), end) | std::views::values;
-            if (std::ranges::distance(run) == 1) {
+            const int64_t taken = lengthOfRun(length, stride, longest);
+            const auto run = std::ranges::subrange(first, std::next(first, taken)) | std::views::values;
+            std::advance(first, taken);
+            if (taken == 1) {
                 continue;
             }
             // Reads move up to the first of them, and writes down to the last.

@@ -24,8 +24,8 @@ struct Update {
 
 class Alternator {
 public:
-    Alternator(Function& function, OpId id)
-        : function(function), id(id), loop(function[id]), inside(definedInside(function, id)) {
+    Alternator(Function& function, OpId id, const ValueSet& inLoops)
+        : function(function), id(id), loop(function[id]), inside(definedInside(function, id)), inLoops(inLoops) {
         walk(function, id, [&](OpId op) {
             if (!function[op].operands.empty() && function.typeOf(function[op].operands[0]).isArray) {
                 users[function[op].operands[0]].push_back(op);
@@ -69,10 +69,11 @@ private:
                 around.push_back(op);
                 findUpdates(function[op].body(), around);
                 around.pop_back();
-            } else if (const Update update = {around, op}; analysis::changesArray(function[op]) &&
-                                                           isAccess(function[op].code) && isOnlyWrite(op) &&
-                                                           fillsBox(update) && copiesBack(update)) {
-                updates.emplace(function[op].operands[0], update);
+            } else if (analysis::changesArray(function[op]) && isAccess(function[op].code)) {
+                const Update update = {around, op};
+                if (isOnlyWrite(op) && fillsBox(update) && copiesBack(update)) {
+                    updates.emplace(function[op].operands[0], update);
+                }
             }
         }
     }
@@ -91,12 +92,13 @@ private:
         return indices;
     }
 
-    /// Whether each loop runs along an axis of its own, from a start that stays.
+    /// Whether each loop runs along an axis of its own, from a start that no loop changes. Where an outer loop moves
+    /// the box, it is a small piece of the array, and other threads may be writing the rest.
     [[nodiscard]] bool fillsBox(const Update& update) const {
         const auto startsAlike = [&](ValueId position, ValueId index) {
             const Op* sum = function.definedBy(position, Opcode::Add);
             return position == index || (sum != nullptr && std::ranges::count(sum->operands, index) == 1 &&
-                                         !inside.contains(sum->operands[sum->operands[0] == index ? 1 : 0]));
+                                         !inLoops.contains(sum->operands[sum->operands[0] == index ? 1 : 0]));
         };
         return !update.loops.empty() &&
                std::ranges::equal(function.indicesOf(function[update.write]), indicesOf(update.loops), startsAlike);
@@ -170,6 +172,8 @@ private:
     OpId id;
     const Op& loop;
     ValueSet inside;
+    /// What any loop of the function defines.
+    const ValueSet& inLoops;
     /// The operations in the loop on each array.
     std::unordered_map<ValueId, std::vector<OpId>> users;
     std::map<ValueId, Update> updates;
@@ -178,6 +182,12 @@ private:
 } // namespace
 
 bool alternateArrays(Function& function) {
+    ValueSet inLoops;
+    walk(function, Function::body, [&](OpId id) {
+        if (isLoop(function[id].code)) {
+            inLoops.merge(definedInside(function, id));
+        }
+    });
     bool changed = false;
     rewriteOutermost(function, Function::body, [&](Builder& builder, OpId id) -> std::optional<Values> {
         const Op& loop = function[id];
@@ -185,7 +195,7 @@ bool alternateArrays(Function& function) {
             sizeOf(function, id) > largestBody || isHeld(function, id)) {
             return std::nullopt;
         }
-        Alternator alternator(function, id);
+        Alternator alternator(function, id, inLoops);
         if (!alternator.pays()) {
             return std::nullopt;
         }

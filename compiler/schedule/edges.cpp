@@ -27,8 +27,8 @@ constexpr int lanesAtEdge = 8;
 
 bool isChoice(const Function& function, const Op& op) {
     using enum Opcode;
-    return (op.code == Min || op.code == Max || op.code == Modulo || (op.code >= Less && op.code <= InRange)) &&
-           function.elementOf(op.operands[0]) == Element::I64;
+    constexpr std::array choices = {Min, Max, Modulo, Less, LessEqual, Equal, NotEqual, InRange};
+    return std::ranges::count(choices, op.code) > 0 && function.elementOf(op.operands[0]) == Element::I64;
 }
 
 bool hasEdges(const Function& function, OpId id) {
@@ -54,7 +54,9 @@ public:
     Interior(Builder& builder, OpId loop, analysis::Typical& typical)
         : begin(builder.index(0)), end(builder.function[loop].operands[0]), function(builder.function),
           builder(builder), count(end), variation(function, loop), typical(typical),
-          startOf(boundsInFirstIteration(builder, loop)) {
+          startOf(boundsInFirstIteration(builder, loop)), loop(loop) {}
+
+    void narrow() {
         strides[function.indexOf(function[loop])] = 1;
         typical.startLoopsIn(loop);
         walk(function, function[loop].body(), [&](OpId id) { visit(function[id]); });
@@ -115,7 +117,8 @@ private:
             resolveRemainder(op);
         } else if (op.code == Opcode::Min || op.code == Opcode::Max) {
             const auto [moving, limit] = strideOf(left) != 0 ? std::pair(left, right) : std::pair(right, left);
-            op.code == Opcode::Min ? require(moving, limit, 0) : require(limit, moving, 0);
+            const auto [low, high] = op.code == Opcode::Min ? std::pair(moving, limit) : std::pair(limit, moving);
+            require(low, high, 0);
             pass(op, moving);
         } else if (op.code == Opcode::InRange) {
             require(builder.index(0), left, 0);
@@ -124,8 +127,11 @@ private:
         } else {
             const bool isOrder = op.code == Opcode::Less || op.code == Opcode::LessEqual;
             const bool isBelow = typical.of(left) < typical.of(right);
-            isBelow ? require(left, right, op.code == Opcode::LessEqual ? 0 : 1)
-                    : require(right, left, op.code == Opcode::Less ? 0 : 1);
+            if (isBelow) {
+                require(left, right, op.code == Opcode::LessEqual ? 0 : 1);
+            } else {
+                require(right, left, op.code == Opcode::Less ? 0 : 1);
+            }
             decide(op, isOrder ? isBelow : op.code == Opcode::NotEqual);
         }
     }
@@ -193,6 +199,7 @@ private:
     Variation variation;
     analysis::Typical& typical;
     llvm::unique_function<Bounds(ValueId)> startOf;
+    OpId loop;
     /// Of the values that grow evenly in the interior.
     std::unordered_map<ValueId, int64_t> strides;
     std::unordered_map<ValueId, bool> decided;
@@ -250,7 +257,7 @@ void assumeInteriors(Function& function) {
     for (const OpId loop : loopsWithEdges(function, false)) {
         analysis::Typical typical(function);
         Builder unused(function, function.addRegion());
-        const Interior interior(unused, loop, typical);
+        Interior(unused, loop, typical).narrow();
     }
 }
 
@@ -263,7 +270,8 @@ void splitEdges(Function& function) {
         const Op& general = spare.last();
         analysis::Typical typical(function);
         replace(function, id, [&](Builder& builder) {
-            const Interior interior(builder, id, typical);
+            Interior interior(builder, id, typical);
+            interior.narrow();
             return runEdges(builder, general, interior,
                             runRange(builder, loop, loop.plan, interior.begin, interior.end, {}));
         });

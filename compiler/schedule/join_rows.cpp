@@ -125,7 +125,9 @@ void joinRows(Function& function) {
             const std::vector<OpId>& ops = function[function[loop].body()].ops;
             return std::all_of(ops.begin(), ops.end() - 1, [&](OpId op) { return isPure(function[op].code); });
         };
-        if (loops.size() > 1 && plan.vectorized && plan.lanes == 0 &&
+        // Once an index runs past its extent, no later pass can see that two rows update the same element.
+        const bool collides = std::ranges::any_of(loops, [&](OpId loop) { return scatters.contains(loop); });
+        if (loops.size() > 1 && plan.vectorized && plan.lanes == 0 && !collides &&
             std::all_of(loops.begin(), loops.end() - 1, onlyComputes) && Rows(function, loops).canJoin()) {
             nests.emplace(id, loops);
         }

@@ -40,7 +40,7 @@ public:
         for (const OpId id : std::span(ops.begin(), std::ranges::find(ops, consumer)) | std::views::reverse) {
             const analysis::Effects effects = analysis::effectsOf(function, id);
             if (analysis::intersect(effects.writes, later.reads) && !analysis::intersect(effects.reads, later.writes) &&
-                fillsTemporaries(id, effects) && proposer.isUntouched(id) && join(effects.writes)) {
+                fillsTemporaries(id, effects) && proposer.isUntouched(id) && tryToShare(effects.writes)) {
                 nests.push_back(id);
                 later.reads.insert(effects.reads.begin(), effects.reads.end());
             } else {
@@ -69,7 +69,7 @@ private:
     }
 
     /// Whether only the nests so far read the arrays, each row near its own. If so, counts those rows as shared.
-    bool join(const ValueSet& arrays) {
+    bool tryToShare(const ValueSet& arrays) {
         int others = 0;
         for (const ValueId array : arrays) {
             others += uses[array.index];

@@ -15,7 +15,8 @@ std::vector<ir::OpId> chooseVectorLoops(ir::Function& function);
 /// directives that would make the same marks.
 std::vector<ir::Directive> chooseMarks(ir::Function& function);
 
-/// Makes one loop of a threaded nest with automatic lanes that goes through whole rows of all its arrays.
+/// Makes one loop of a threaded nest with automatic lanes that goes through whole rows of all its arrays. The last
+/// index of its accesses then runs past the extent, so different indices no longer prove different elements.
 void joinRows(ir::Function& function);
 
 /// Gives the tiles that are whole a version with constant counts, where their loops are vectorised or unrolled.

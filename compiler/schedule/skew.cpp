@@ -25,6 +25,8 @@ constexpr int64_t mostSweeps = 64;
 /// The threads get at least the first number of bands, and at most the second.
 constexpr int64_t leastBands = 8;
 constexpr int64_t mostBands = 32;
+/// A band is at least two triangles high, and a triangle two lags.
+constexpr int64_t lagsInBand = 4;
 
 class Skewer {
 public:
@@ -96,7 +98,7 @@ private:
 
     ValueId chooseSteps() {
         const ValueId lag = builder.min(builder.floorDivide(number(frontBytes), rowBytes),
-                                        builder.floorDivide(rows, number(4 * leastBands)));
+                                        builder.floorDivide(rows, number(lagsInBand * leastBands)));
         const ValueId steps = builder.floorDivide(lag, number(std::max<int64_t>(lagOfStep, 1)));
         return builder.max(builder.min(steps, number(mostSweeps / std::ssize(shape.sweeps))), number(1));
     }

@@ -71,6 +71,11 @@ def test_on_a_stencil(schedule, wanted):
     assert outline(BLUR, schedule) == wanted
 
 
+def test_rows_that_update_each_other_get_private_copies():
+    body = "parfor i in 0..n - 1 { b[i] += a[i]; b[i + 1] -= a[i] }"
+    assert "private copy" in emit(f"export fn f(a: f32[n, m], inout b: f32[n, m]) {{ {body} }}", "")
+
+
 def test_compute_root_keeps_a_cheap_stage():
     cheap = BLUR.replace("sqrt", "-")
     assert "rows" not in outline(cheap, "")

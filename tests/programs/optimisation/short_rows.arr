@@ -26,3 +26,17 @@ export fn median(a: u8[h + 2, w + 2]) -> u8[h, w] => [sort(reshape(a[i:i + 3, j:
 #> same(median(a), np.median(np.lib.stride_tricks.sliding_window_view(a, (3, 3)), axis=(2, 3)))
 
 #= median lanes>=16
+
+# Rows that update each other stay apart, so that each thread gets a private copy.
+export fn fluxes(a: f32[n, m], inout b: f32[n, m]) {
+    parfor i in 0..n - 1 {
+        b[i] += a[i]
+        b[i + 1] -= a[i]
+    }
+}
+
+#> for n, m in ((1, 4), (40, 1), (41, 3), (517, 301), (30001, 5)):
+#>     for a in rng.integers(-9, 9, (20, n, m)).astype("f4"):
+#>         b = np.zeros((n, m), "f4")
+#>         fluxes(a, b)
+#>         same(b, np.diff(a[:-1], axis=0, prepend=0, append=0))

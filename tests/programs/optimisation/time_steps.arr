@@ -93,3 +93,13 @@ export fn fluxes(inout a: i32[n, m], inout b: i32[n, m], steps: i64) {
 #>     b[1:] -= a[:-1]
 #>     a[1:] += b[:-1]
 #> same(found, (a, b))
+
+# A spare array would copy all of `a` for each piece.
+export fn pieces(inout a: f32[n], steps: i64) {
+    parfor b in 0..n // 64 {
+        let o = 64 * b
+        for t in 0..steps { a[o + 1:o + 63] = a[o:o + 62] + a[o + 2:o + 64] }
+    }
+}
+
+#= pieces allocations=1

@@ -7,7 +7,7 @@ from ..program import Program
 from .draft import Draft
 from .grids import pipeline, time_loop
 from .products import filter_loops, nearest, product, product_in_memory
-from .rows import offset_stores, scan, short_rows, sparse_rows, transposition
+from .rows import fluxes, offset_stores, scan, short_rows, sparse_rows, transposition
 
 FAMILIES: dict[Callable[[Draft], None], int] = {
     time_loop: 9,
@@ -21,6 +21,7 @@ FAMILIES: dict[Callable[[Draft], None], int] = {
     scan: 1,
     sparse_rows: 1,
     offset_stores: 1,
+    fluxes: 1,
 }
 
 

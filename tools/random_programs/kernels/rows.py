@@ -1,5 +1,7 @@
 """Kernels that are about the layout of rows: short, sparse, transposed, scanned or unaligned ones."""
 
+from contextlib import nullcontext
+
 from ..program import Parameter
 from ..scopes import Variable
 from .draft import Draft, listed, shape_of
@@ -74,6 +76,21 @@ def sparse_rows(draft: Draft) -> None:
     draft.output("y", ["n"])
     with draft.loops(["i in 0..n"]), draft.block(f"for {steps}"):
         draft.say(f"y[i] += {term}")
+
+
+def fluxes(draft: Draft) -> None:
+    """Each row adds to its neighbours too, perhaps in time steps."""
+    draft.most_work = 1 << 20
+    draft.element = draft.pick("i16", "i32", "i64")
+    extents = draft.pick(["n"], ["n", "m"], ["n", "m"], ["n", "3"])
+    draft.take("a", extents, is_mutable=True)
+    draft.output("out", extents)
+    reach, has_steps = draft.pick(1, 1, 2, 5), draft.chance(0.5)
+    with draft.block(f"for t in 0..{draft.pick(1, 9, 20)}") if has_steps else nullcontext():
+        with draft.loops([f"i in 0..n - {reach}"]):
+            draft.say("out[i] += a[i] * 3")
+            draft.say(f"out[i + {reach}] -= a[i]")
+        draft.say("a[1:] += out[:-1]")
 
 
 def offset_stores(draft: Draft) -> None:

@@ -14,9 +14,15 @@ namespace {
 /// An arm up to this cost runs without asking whether a lane needs it, which would cost about as much.
 constexpr double largestUnguardedArm = 6;
 
-bool runsUnguarded(const Function& function, RegionId arm) {
-    return analysis::costOf(function, arm) <= largestUnguardedArm &&
-           std::ranges::all_of(function[arm].ops, [&](OpId op) { return isPure(function[op].code); });
+/// A contiguous read touches only the lanes of its mask, even if there are none. AVX2 has no masks for small elements.
+bool runsUnguarded(const Function& function, const analysis::Variation& variation, RegionId arm) {
+    const auto isHarmless = [&](OpId id) {
+        const Op& op = function[id];
+        return isPure(op.code) ||
+               (op.code == Opcode::Read && variation.isUniform(op.operands[0]) &&
+                variation.strideOf(op.operands[1]) == 1 && bytesOf(function.elementOf(op.result())) >= 4);
+    };
+    return analysis::costOf(function, arm) <= largestUnguardedArm && std::ranges::all_of(function[arm].ops, isHarmless);
 }
 
 } // namespace
@@ -180,7 +186,7 @@ Values Widener::addArm(RegionId arm, ValueId taken, const Values& otherwise) {
         }
         return yields;
     };
-    if (runsUnguarded(function, arm)) {
+    if (runsUnguarded(function, variation, arm)) {
         return run();
     }
     return builder.branch(anyLane(mask), run, [&] {

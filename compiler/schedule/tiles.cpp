@@ -1,4 +1,6 @@
+#include "analysis/prover.h"
 #include "schedule/nest.h"
+#include "schedule/padding.h"
 #include "schedule/schedule.h"
 
 namespace arrayc::schedule {
@@ -9,10 +11,36 @@ namespace {
 
 /// Beyond this count, a loop gains nothing from knowing it.
 constexpr int64_t largestTile = 256;
+/// A tile of four times these bytes or more has a version of this width, for the few columns that may be left.
+constexpr int64_t bytesOfNarrowTile = 64;
+
+/// The counts of a tile's loops, and what each is in a whole tile.
+using Counts = std::map<ValueId, int64_t>;
+
+/// The counts of unrolled loops that are never 0, as that of a split.
+ValueSet findPositiveCounts(Function& function) {
+    const auto isUnrolled = [](const Op& op) { return op.plan.unroll > 1; };
+    if (std::ranges::none_of(function[Function::body].ops,
+                             [&](OpId id) { return contains(function, id, isUnrolled); })) {
+        return {};
+    }
+    const ValueId one = function.constant(Type::scalar(Element::I64), 1);
+    ValueSet proven;
+    ValueSet doubtful;
+    analysis::Symbolic symbolic(function, analysis::Arithmetic::Wrapping);
+    analysis::walkWithFacts(
+        function, Function::body, analysis::Facts(symbolic), [&](OpId id, const analysis::Facts& facts) {
+            if (const Op& op = function[id]; isUnrolled(op)) {
+                (facts.provesAtMost(one, op.operands[0]) ? proven : doubtful).insert(op.operands[0]);
+            }
+        });
+    std::erase_if(proven, [&](ValueId count) { return doubtful.contains(count); });
+    return proven;
+}
 
 class Versioner {
 public:
-    explicit Versioner(Function& function) : function(function) {}
+    explicit Versioner(Function& function) : function(function), positive(findPositiveCounts(function)) {}
 
     /// The versions part at the innermost loop that decides whether a tile is whole.
     void visit(RegionId region) {
@@ -27,7 +55,7 @@ public:
     }
 
 private:
-    void findCounts(RegionId region, std::map<ValueId, int64_t>& counts) const {
+    void findCounts(RegionId region, Counts& counts) const {
         for (const OpId id : partial.contains(region) ? std::vector<OpId>{} : function[region].ops) {
             const Op& op = function[id];
             const bool isMarked = op.plan.lanes > 0 || op.plan.unroll > 1;
@@ -43,7 +71,7 @@ private:
 
     void version(OpId id) {
         const RegionId body = function[id].body();
-        std::map<ValueId, int64_t> counts;
+        Counts counts;
         findCounts(body, counts);
         if (counts.empty()) {
             return;
@@ -65,11 +93,11 @@ private:
         }
         function[body].yields = builder.branch(
             isWhole, [&] { return copyForWhole(builder, body, counts); },
-            [&] { return copyForPart(builder, body, counts); });
+            [&] { return copyForEdge(builder, body, counts, atStart); });
         function[body].ops = function[builder.region].ops;
     }
 
-    Values copyForWhole(Builder& builder, RegionId body, const std::map<ValueId, int64_t>& counts) {
+    Values copyForWhole(Builder& builder, RegionId body, const Counts& counts) {
         Mapping mapping;
         const Values yields = cloneBody(builder, body, mapping);
         Mapping constants;
@@ -80,24 +108,57 @@ private:
         return constants(yields);
     }
 
-    Values copyForPart(Builder& builder, RegionId body, const std::map<ValueId, int64_t>& counts) {
+    Values copyForEdge(Builder& builder, RegionId body, const Counts& counts,
+                       llvm::function_ref<ValueId(ValueId)> atStart) {
+        partial.insert(builder.region);
+        for (const auto& [count, bound] : counts) {
+            const std::optional<Padding> padding = findPadding(function, body, count, bound);
+            if (!padding || !padding->isInLanes) {
+                continue;
+            }
+            const int64_t narrow = bytesOfNarrowTile / bytesOf(function.elementOf(padding->axes.begin()->first));
+            if (bound >= 4 * narrow) {
+                Counts narrower = counts;
+                narrower[count] = narrow;
+                return builder.branch(
+                    builder.atMost(atStart(count), builder.index(narrow)),
+                    [&] { return copyForPart(builder, body, narrower); },
+                    [&] { return copyForPart(builder, body, counts); });
+            }
+        }
+        return copyForPart(builder, body, counts);
+    }
+
+    Values copyForPart(Builder& builder, RegionId body, const Counts& counts) {
         Mapping mapping;
         Values yields = cloneBody(builder, body, mapping);
+        ValueSet shortened;
+        for (const auto& [count, bound] : counts) {
+            shortened.insert(mapping(count));
+        }
         walk(function, builder.region, [&](OpId id) {
             Op& op = function[id];
-            if (isLoop(op.code) && std::ranges::any_of(counts, [&](const auto& count) {
-                    return mapping(count.first) == op.operands[0];
-                })) {
-                op.plan.unroll = 1;
+            if (isLoop(op.code) && shortened.contains(op.operands[0])) {
                 op.plan.purpose +=
                     op.plan.purpose.empty() ? "is the version for a tile at the edge" : ", for a tile at the edge";
             }
         });
-        partial.insert(builder.region);
+        for (const auto& [count, bound] : counts) {
+            const std::optional<Padding> padding = findPadding(function, builder.region, mapping(count), bound);
+            if (padding && (padding->isInLanes || positive.contains(count))) {
+                pad(function, builder.region, *padding, bound);
+            }
+        }
+        walk(function, builder.region, [&](OpId id) {
+            if (isLoop(function[id].code) && shortened.contains(function[id].operands[0])) {
+                function[id].plan.unroll = 1;
+            }
+        });
         return yields;
     }
 
     Function& function;
+    ValueSet positive;
     std::unordered_set<RegionId> partial;
 };
 

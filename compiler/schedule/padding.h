@@ -1,0 +1,27 @@
+#pragma once
+
+// Running the loops of a tile at the edge for as long as those of a whole one. The tile's totals then have constant
+// indices, and stay in registers. What the extra iterations compute is never used.
+
+#include "ir/walk.h"
+
+#include <map>
+
+namespace arrayc::schedule {
+
+/// The loops that would be lengthened, and the axis of each local array that they go along.
+struct Padding {
+    std::vector<ir::OpId> loops;
+    std::map<ir::ValueId, size_t> axes;
+    /// Whether all the loops are vector loops.
+    bool isInLanes = true;
+};
+
+/// Looks in a tile's region for the unrolled or vector loops of this count that fill its local arrays. They must change
+/// nothing else, and each of those arrays must have room for `length` along an axis that only they go along.
+std::optional<Padding> findPadding(const ir::Function& function, ir::RegionId tile, ir::ValueId count, int64_t length);
+
+/// An extra lane loads zeros. An extra iteration of an unrolled loop repeats the last one, so there must be one.
+void pad(ir::Function& function, ir::RegionId tile, const Padding& padding, int64_t length);
+
+} // namespace arrayc::schedule

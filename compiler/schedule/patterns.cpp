@@ -128,6 +128,34 @@ OpId findRowLoop(const Function& function, const ReductionNest& nest) {
     return {};
 }
 
+bool walksDownColumns(const Function& function, const ReductionNest& nest, OpId rows) {
+    const Variation across(function, rows);
+    const Variation down(function, nest.reducing.back());
+    return std::ranges::any_of(nest.staying, [&](OpId load) {
+        return movesAlongRows(function, across, load) && !stays(function, down, load) &&
+               !movesAlongRows(function, down, load);
+    });
+}
+
+bool slidesUnderWeights(const Function& function, const ReductionNest& nest, OpId rows) {
+    const OpId weights = nest.moving.front();
+    const auto keepsWeights = [&](OpId loop) { return stays(function, Variation(function, loop), weights); };
+    const Variation positions(function, rows);
+    const auto slides = [&](OpId window) {
+        const Variation within(function, window);
+        const auto movesWithBoth = [&](ValueId index) {
+            return !positions.isUniform(index) && !within.isUniform(index);
+        };
+        return std::ranges::any_of(nest.staying, [&](OpId load) {
+            return std::ranges::any_of(function.indicesOf(function[load]), movesWithBoth);
+        });
+    };
+    std::vector<OpId> loops = nest.outer;
+    loops.insert(loops.end(), nest.reducing.begin(), nest.reducing.end());
+    return nest.moving.size() == 1 && std::all_of(nest.outer.begin(), nest.outer.end() - 1, keepsWeights) &&
+           std::ranges::any_of(nest.reducing, slides) && isWorthPacking(function, weights, loops, nest.outer.back());
+}
+
 std::vector<OpId> findColumnReductions(const Function& function, OpId columns) {
     if (function[columns].order != Order::Independent) {
         return {};

@@ -25,6 +25,14 @@ std::optional<ReductionNest> matchReduction(const ir::Function& function, ir::Op
 /// matrix product do. The innermost such, or none.
 ir::OpId findRowLoop(const ir::Function& function, const ReductionNest& nest);
 
+/// Whether one of the `staying` loads has the `rows` loop on its last axis, and so a new row of its array for each
+/// term.
+bool walksDownColumns(const ir::Function& function, const ReductionNest& nest, ir::OpId rows);
+
+/// Whether the nest is a convolution: a `staying` load slides along `rows`, and the one `moving` load is of weights
+/// that are worth packing, and the same for all but the innermost of the outer loops.
+bool slidesUnderWeights(const ir::Function& function, const ReductionNest& nest, ir::OpId rows);
+
 /// The reductions directly inside a loop over columns that each go down the rows of a matrix, as in `std(x, axis=0)`.
 std::vector<ir::OpId> findColumnReductions(const ir::Function& function, ir::OpId columns);
 

@@ -19,11 +19,23 @@ struct TileShape {
 
 /// A tile needs eight totals or more to keep two units busy, and leaves registers for a row of factors.
 constexpr TileShape tileOf16Registers = {6, 2};
-constexpr TileShape tileOf32Registers = {4, 4};
-/// The terms that a tile adds up in registers. With 64 `f32` a row, their packed panel is 128 KiB, within any L2 cache.
-constexpr int64_t panelDepth = 512;
-/// The tiles that use one packed panel: enough to pay for packing it, and few enough to leave work for each thread.
-constexpr int64_t tilesPerPanel = 128;
+constexpr TileShape tileOf32Registers = {6, 4};
+/// The short loops of a window need more registers for addresses. With 6 rows, convolutions took a third longer.
+constexpr TileShape windowTileOf32Registers = {4, 4};
+
+struct PanelShape {
+    /// The terms that a tile adds up in registers.
+    int64_t depth;
+    /// The tiles that use one packed panel.
+    int64_t tiles;
+};
+
+/// With 64 `f32` a row, the packed panel is 128 KiB, within any L2 cache. Its tiles pay for packing it, and are few
+/// enough to leave work for each thread.
+constexpr PanelShape panelForRows = {512, 128};
+/// A tile that walks down the columns of its other factor, as in `a.T @ b`, uses a part of each cache line and page.
+/// The next tiles must still find them.
+constexpr PanelShape panelForColumns = {128, 32};
 /// A transposed tile stays in the L2 cache. Its rows are long enough to be streamed, and an odd number of cache lines,
 /// so that those of the packed copy do not compete for a set.
 constexpr int64_t transposedRows = 64;
@@ -34,40 +46,81 @@ constexpr int64_t bytesOfRowLanes = 256;
 constexpr int64_t leastUsesOfRow = 12;
 
 /// A tile of totals stays in registers, and each element that is loaded serves a whole row or column of it.
-void tile(Proposer& proposer, const ReductionNest& nest, OpId rows, Element element) {
+void splitIntoTiles(Proposer& proposer, OpId rows, OpId columns, TileShape shape, Element element) {
+    const std::string i = proposer.nameOf(rows);
+    const std::string j = proposer.nameOf(columns);
+    proposer.add(rows, Kind::Split, {i, i + "_tile", i + "_row"}, shape.rows);
+    proposer.add(columns, Kind::Split, {j, j + "_tile", j + "_lane"},
+                 shape.vectors * proposer.registers.bytes / bytesOf(element));
+    proposer.add(rows, Kind::Unroll, {i + "_row"});
+    proposer.add(columns, Kind::Vectorize, {j + "_lane"});
+}
+
+/// A total that keeps its order cannot be taken in blocks.
+bool splitIntoBlocks(Proposer& proposer, OpId depth, int64_t terms) {
+    const std::string k = proposer.nameOf(depth);
+    if (proposer.function[depth].order != Order::Independent) {
+        return false;
+    }
+    proposer.add(depth, Kind::Split, {k, k + "_block", k + "_step"}, terms);
+    return true;
+}
+
+bool hasManyRegisters(const Proposer& proposer) {
+    return proposer.registers.count > Registers{}.count;
+}
+
+/// For one reducing loop. All the tiles of a panel use one packed piece of the factor that is in the lanes.
+void tileProduct(Proposer& proposer, const ReductionNest& nest, OpId rows, Element element) {
     const OpId columns = nest.outer.back();
     const OpId depth = nest.reducing.back();
-    const auto [height, vectors] = proposer.registers.count > Registers{}.count ? tileOf32Registers : tileOf16Registers;
-    const int64_t width = vectors * proposer.registers.bytes / bytesOf(element);
     const std::string i = proposer.nameOf(rows);
     const std::string j = proposer.nameOf(columns);
     const std::string k = proposer.nameOf(depth);
-    // Several reducing loops are a window that slides over small weights, which need no packing.
-    const bool packs = nest.reducing.size() == 1;
-    proposer.keepPlain(nest.outer, {rows, columns}, true, narrowestTiled);
-    if (packs) {
-        proposer.add(rows, Kind::Split, {i, i + "_panel", i}, height * tilesPerPanel);
+    const TileShape shape = hasManyRegisters(proposer) ? tileOf32Registers : tileOf16Registers;
+    const PanelShape panel = walksDownColumns(proposer.function, nest, rows) ? panelForColumns : panelForRows;
+    proposer.add(rows, Kind::Split, {i, i + "_panel", i}, shape.rows * panel.tiles);
+    splitIntoTiles(proposer, rows, columns, shape, element);
+    const bool hasBlocks = splitIntoBlocks(proposer, depth, panel.depth);
+    proposer.add(depth, Kind::Reorder,
+                 hasBlocks ? std::vector{j + "_tile", k + "_block", i + "_tile", k + "_step", i + "_row", j + "_lane"}
+                           : std::vector{j + "_tile", i + "_tile", k, i + "_row", j + "_lane"});
+    if (isWorthPacking(proposer.function, nest.moving.front(), {rows, columns, depth}, columns)) {
+        proposer.add(depth, Kind::Stage,
+                     {proposer.arrayOf(nest.moving.front()), hasBlocks ? k + "_block" : j + "_tile"});
     }
-    proposer.add(rows, Kind::Split, {i, i + "_tile", i + "_row"}, height);
-    proposer.add(columns, Kind::Split, {j, j + "_tile", j + "_lane"}, width);
-    proposer.add(rows, Kind::Unroll, {i + "_row"});
-    proposer.add(columns, Kind::Vectorize, {j + "_lane"});
-    std::vector<std::string> order =
-        packs ? std::vector{j + "_tile", i + "_tile"} : std::vector{i + "_tile", j + "_tile"};
-    // A total that keeps its order cannot be taken in blocks.
-    const bool hasBlocks = proposer.function[depth].order == Order::Independent;
+}
+
+/// For several reducing loops. Weights that serve every position are packed, a tile's width at a time. That aligns
+/// them, and keeps them in the L2 cache while the threads share the positions.
+void tileWindow(Proposer& proposer, const ReductionNest& nest, OpId rows, Element element) {
+    const OpId columns = nest.outer.back();
+    const OpId depth = nest.reducing.back();
+    const std::string i = proposer.nameOf(rows);
+    const std::string j = proposer.nameOf(columns);
+    const std::string k = proposer.nameOf(depth);
+    splitIntoTiles(proposer, rows, columns, hasManyRegisters(proposer) ? windowTileOf32Registers : tileOf16Registers,
+                   element);
+    const bool packs = slidesUnderWeights(proposer.function, nest, rows);
+    std::vector<std::string> order = {i + "_tile", j + "_tile"};
+    if (packs) {
+        order = {j + "_tile"};
+        for (const OpId loop : std::span(nest.outer).first(nest.outer.size() - 1)) {
+            order.push_back(loop == rows ? i + "_tile" : proposer.nameOf(loop));
+        }
+    }
+    const bool hasBlocks = splitIntoBlocks(proposer, depth, panelForRows.depth);
     if (hasBlocks) {
-        proposer.add(depth, Kind::Split, {k, k + "_block", k + "_step"}, panelDepth);
-        order.insert(order.end() - (packs ? 1 : 0), k + "_block");
+        order.push_back(k + "_block");
     }
     for (const OpId loop : std::span(nest.reducing).first(nest.reducing.size() - 1)) {
         order.push_back(proposer.nameOf(loop));
     }
     order.insert(order.end(), {hasBlocks ? k + "_step" : k, i + "_row", j + "_lane"});
     proposer.add(depth, Kind::Reorder, order);
-    if (packs && isWorthPacking(proposer.function, nest.moving.front(), {rows, columns, depth}, columns)) {
-        proposer.add(depth, Kind::Stage,
-                     {proposer.arrayOf(nest.moving.front()), hasBlocks ? k + "_block" : j + "_tile"});
+    if (packs) {
+        proposer.add(depth, Kind::Stage, {proposer.arrayOf(nest.moving.front()), j + "_tile"});
+        proposer.add(columns, Kind::Serial, {j + "_tile"});
     }
 }
 
@@ -85,7 +138,8 @@ bool proposeForProduct(Proposer& proposer, OpId loop) {
     const OpId rows = findRowLoop(function, *nest);
     if (rows && isFloat(element) && proposer.isLong(rows) && proposer.isLong(columns) &&
         (!nest->isTurned || isWorthPacking(function, nest->moving.front(), {rows, columns, depth}, columns))) {
-        tile(proposer, *nest, rows, element);
+        proposer.keepPlain(nest->outer, {rows, columns}, true, narrowestTiled);
+        (nest->reducing.size() == 1 ? tileProduct : tileWindow)(proposer, *nest, rows, element);
         return true;
     }
     // With several outer loops, lanes across the innermost are as good as any other order.

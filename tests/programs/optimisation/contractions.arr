@@ -30,6 +30,39 @@ export fn highest(x: i32[n + 1, d]) -> i32[d] => max(x, axis=0)
 #> want = square @ square
 #> same(product(square, square, out=[square]), want)
 
+# Tiles at the edge run as long as whole ones. What they compute in excess must not be read, written or fail.
+export fn in_order(a: f64[n, p], b: f64[p, m]) -> f64[n, m] {
+    var c = zeros(f64[n, m])
+    for i in 0..n {
+        for j in 0..m {
+            for k in 0..p {
+                c[i, j] += a[i, k] * b[k, j]
+            }
+        }
+    }
+    return c
+}
+export fn quotients(a: f32[n, p], b: i32[p, m]) -> f32[n, m] {
+    return [sum(a[i, k] * f32(12 // b[k, j]) for k in 0..p) for i in 0..n, j in 0..m]
+}
+export fn layer(x: f32[q, h, w, c], weights: f32[2, 2, c, k]) -> f32[q, h - 1, w - 1, k] {
+    return [
+        sum(x[b, i + u, j + v, r] * weights[u, v, r, o] for u in 0..2, v in 0..2, r in 0..c)
+        for b in 0..q, i in 0..h - 1, j in 0..w - 1, o in 0..k
+    ]
+}
+
+#> for n in range(8, 14):
+#>     for m in (8, 9, 15, 16, 17, 33, 63, 72, 73, 80, 81):
+#>         a, b = rng.integers(-4, 5, (n, 131)), rng.integers(1, 5, (131, m))
+#>         same(product(a, b), a @ b)
+#>         same(in_order(a, b), a @ b)
+#>         same(gram(b), b.T @ b)
+#>         same(quotients(a, b), a @ (12 // b))
+#>         x, w = rng.integers(-4, 5, (2, 3, n, 5)), rng.integers(-4, 5, (2, 2, 5, m))
+#>         same(layer(x, w), sum(x[:, u : u + 2, v : v + n - 1] @ w[u, v] for u in (0, 1) for v in (0, 1)))
+#> stable(layer, rng.standard_normal((3, 40, 41, 30), np.float32), rng.standard_normal((2, 2, 30, 70), np.float32))
+
 export fn gradient(x: f32[n, d], w: f32[d]) -> f32[d] => x.T @ max(x @ w, 0)
 export fn turned(a: u8[q, n, m]) -> u8[q, m, n] => transpose(a, 0, 2, 1) + 1
 export fn symmetric(a: f64[n, n]) -> f64[n, n] => a + a.T

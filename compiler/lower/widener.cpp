@@ -13,14 +13,17 @@ namespace {
 
 /// An arm up to this cost runs without asking whether a lane needs it, which would cost about as much.
 constexpr double largestUnguardedArm = 6;
+/// AVX2 has no masked reads of smaller elements.
+constexpr int bytesOfLeastMasked = 4;
 
-/// A contiguous read touches only the lanes of its mask, even if there are none. AVX2 has no masks for small elements.
+/// A contiguous read touches only the lanes of its mask, even if there are none. A division, which may trap, costs
+/// more.
 bool runsUnguarded(const Function& function, const analysis::Variation& variation, RegionId arm) {
     const auto isHarmless = [&](OpId id) {
         const Op& op = function[id];
-        return isPure(op.code) ||
-               (op.code == Opcode::Read && variation.isUniform(op.operands[0]) &&
-                variation.strideOf(op.operands[1]) == 1 && bytesOf(function.elementOf(op.result())) >= 4);
+        return isPure(op.code) || (op.code == Opcode::Read && variation.isUniform(op.operands[0]) &&
+                                   variation.strideOf(op.operands[1]) == 1 &&
+                                   bytesOf(function.elementOf(op.result())) >= bytesOfLeastMasked);
     };
     return analysis::costOf(function, arm) <= largestUnguardedArm && std::ranges::all_of(function[arm].ops, isHarmless);
 }

@@ -15,6 +15,7 @@ bool suitsExtraLanes(const Op& op) {
     return isAccess(op.code) || (isPure(op.code) && op.code != Opcode::FloorDivide && op.code != Opcode::Modulo);
 }
 
+/// Whether extra iterations can have no effect but on the arrays that the loop writes: no total, check, call or thread.
 bool canLengthen(const Function& function, OpId id) {
     const Op& loop = function[id];
     const auto isInTheWay = [&](const Op& op) {
@@ -77,27 +78,31 @@ void appendPadded(Builder& builder, const Op& loop, const Padding& padding, int6
     });
 }
 
-/// Whether the loops go along one axis of each array, and nothing else writes to it, which might use the room.
-bool findAxes(const Function& function, RegionId tile, const ValueSet& arrays, int64_t length, Padding& padding) {
+/// Gives none unless the loops go along one axis of each array, and nothing else writes to it, which might use the
+/// room.
+std::optional<Axes> findAxes(const Function& function, RegionId tile, const std::vector<OpId>& loops,
+                             const ValueSet& arrays, int64_t length) {
     const auto isAmong = [&](ValueId value) { return arrays.contains(value); };
+    Axes axes;
+    std::set<OpId> seen;
     bool holds = true;
-    std::set<OpId> accesses;
-    for (const OpId loop : padding.loops) {
+    for (const OpId loop : loops) {
         walk(function, loop, [&](OpId id) {
             const Op& op = function[id];
-            if (isAccess(op.code) && isAmong(op.operands[0])) {
-                const std::optional<size_t> axis = paddedAxisOf(function, loop, op, length);
-                holds = holds && axis && accesses.insert(id).second &&
-                        padding.axes.try_emplace(op.operands[0], *axis).first->second == *axis;
+            if (!isAccess(op.code) || !isAmong(op.operands[0])) {
+                return;
             }
+            const std::optional<size_t> axis = paddedAxisOf(function, loop, op, length);
+            const size_t firstAxis = axes.try_emplace(op.operands[0], axis.value_or(0)).first->second;
+            const bool isInOneLoop = seen.insert(id).second;
+            holds = holds && axis == firstAxis && isInOneLoop;
         });
     }
     walk(function, tile, [&](OpId id) {
         const Op& op = function[id];
-        holds =
-            holds && (op.code == Opcode::Load || accesses.contains(id) || std::ranges::none_of(op.operands, isAmong));
+        holds = holds && (op.code == Opcode::Load || seen.contains(id) || std::ranges::none_of(op.operands, isAmong));
     });
-    return holds;
+    return holds ? std::optional(axes) : std::nullopt;
 }
 
 } // namespace
@@ -105,25 +110,31 @@ bool findAxes(const Function& function, RegionId tile, const ValueSet& arrays, i
 std::optional<Padding> findPadding(const Function& function, RegionId tile, ValueId count, int64_t length) {
     ValueSet locals;
     ValueSet filled;
-    Padding padding;
+    std::vector<OpId> loops;
     walk(function, tile, [&](OpId id) {
         const Op& op = function[id];
+        const bool isMarked = op.plan.vectorized ? op.plan.lanes > 0 : op.plan.unroll > 1;
         if (op.code == Opcode::Allocate) {
             locals.insert(op.result());
-        } else if (op.code == Opcode::Loop && op.operands[0] == count && (op.plan.lanes > 0 || op.plan.unroll > 1)) {
+        } else if (op.code == Opcode::Loop && op.operands[0] == count && isMarked) {
             const ValueSet writes = analysis::effectsOf(function, id).writes;
             if (analysis::intersect(writes, locals)) {
-                padding.loops.push_back(id);
-                padding.isInLanes = padding.isInLanes && op.plan.vectorized;
+                loops.push_back(id);
                 filled.insert(writes.begin(), writes.end());
             }
         }
     });
-    const bool holds = !filled.empty() &&
-                       std::ranges::all_of(filled, [&](ValueId array) { return locals.contains(array); }) &&
-                       std::ranges::all_of(padding.loops, [&](OpId loop) { return canLengthen(function, loop); }) &&
-                       findAxes(function, tile, filled, length, padding);
-    return holds ? std::optional(padding) : std::nullopt;
+    if (loops.empty() || !std::ranges::all_of(filled, [&](ValueId array) { return locals.contains(array); })) {
+        return std::nullopt;
+    }
+    // An extra unrolled iteration must find copies of the last one's elements, which an extra lane would not leave.
+    const bool isInLanes = function[loops.front()].plan.vectorized;
+    const auto fits = [&](OpId loop) {
+        return function[loop].plan.vectorized == isInLanes && canLengthen(function, loop);
+    };
+    const std::optional<Axes> axes =
+        std::ranges::all_of(loops, fits) ? findAxes(function, tile, loops, filled, length) : std::nullopt;
+    return axes ? std::optional(Padding{loops, *axes, isInLanes}) : std::nullopt;
 }
 
 void pad(Function& function, RegionId tile, const Padding& padding, int64_t length) {
@@ -131,7 +142,7 @@ void pad(Function& function, RegionId tile, const Padding& padding, int64_t leng
         if (std::ranges::count(padding.loops, id) == 0) {
             return std::nullopt;
         }
-        if (function[id].plan.vectorized) {
+        if (padding.isInLanes) {
             padLanes(function, id, padding, length);
             return std::nullopt;
         }

@@ -9,12 +9,14 @@
 
 namespace arrayc::schedule {
 
-/// The loops that would be lengthened, and the axis of each local array that they go along.
+/// For each local array, the axis that the loops go along.
+using Axes = std::map<ir::ValueId, size_t>;
+
 struct Padding {
     std::vector<ir::OpId> loops;
-    std::map<ir::ValueId, size_t> axes;
-    /// Whether all the loops are vector loops.
-    bool isInLanes = true;
+    Axes axes;
+    /// Whether they are vector loops, or else unrolled ones.
+    bool isInLanes = false;
 };
 
 /// Looks in a tile's region for the unrolled or vector loops of this count that fill its local arrays. They must change

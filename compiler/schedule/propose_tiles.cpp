@@ -34,8 +34,10 @@ struct PanelShape {
 /// enough to leave work for each thread.
 constexpr PanelShape panelForRows = {512, 128};
 /// A tile that walks down the columns of its other factor, as in `a.T @ b`, uses a part of each cache line and page.
-/// The next tiles must still find them.
+/// The next tiles must still find them. On Ice Lake, the larger panel took 1.2 to 1.4 times as long.
 constexpr PanelShape panelForColumns = {128, 32};
+/// Sums of as many `f32` stay accurate.
+constexpr int64_t termsOfWindowBlock = 512;
 /// A transposed tile stays in the L2 cache. Its rows are long enough to be streamed, and an odd number of cache lines,
 /// so that those of the packed copy do not compete for a set.
 constexpr int64_t transposedRows = 64;
@@ -56,7 +58,7 @@ void splitIntoTiles(Proposer& proposer, OpId rows, OpId columns, TileShape shape
     proposer.add(columns, Kind::Vectorize, {j + "_lane"});
 }
 
-/// A total that keeps its order cannot be taken in blocks.
+/// Gives false, and does nothing, for a total that keeps its order.
 bool splitIntoBlocks(Proposer& proposer, OpId depth, int64_t terms) {
     const std::string k = proposer.nameOf(depth);
     if (proposer.function[depth].order != Order::Independent) {
@@ -109,7 +111,7 @@ void tileWindow(Proposer& proposer, const ReductionNest& nest, OpId rows, Elemen
             order.push_back(loop == rows ? i + "_tile" : proposer.nameOf(loop));
         }
     }
-    const bool hasBlocks = splitIntoBlocks(proposer, depth, panelForRows.depth);
+    const bool hasBlocks = splitIntoBlocks(proposer, depth, termsOfWindowBlock);
     if (hasBlocks) {
         order.push_back(k + "_block");
     }
@@ -139,7 +141,11 @@ bool proposeForProduct(Proposer& proposer, OpId loop) {
     if (rows && isFloat(element) && proposer.isLong(rows) && proposer.isLong(columns) &&
         (!nest->isTurned || isWorthPacking(function, nest->moving.front(), {rows, columns, depth}, columns))) {
         proposer.keepPlain(nest->outer, {rows, columns}, true, narrowestTiled);
-        (nest->reducing.size() == 1 ? tileProduct : tileWindow)(proposer, *nest, rows, element);
+        if (nest->reducing.size() == 1) {
+            tileProduct(proposer, *nest, rows, element);
+        } else {
+            tileWindow(proposer, *nest, rows, element);
+        }
         return true;
     }
     // With several outer loops, lanes across the innermost are as good as any other order.

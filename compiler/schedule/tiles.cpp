@@ -11,7 +11,8 @@ namespace {
 
 /// Beyond this count, a loop gains nothing from knowing it.
 constexpr int64_t largestTile = 256;
-/// A tile of four times these bytes or more has a version of this width, for the few columns that may be left.
+/// A wide tile has a narrow version too, so that 10 columns do not cost as much as 64.
+constexpr int64_t bytesOfWideTile = 256;
 constexpr int64_t bytesOfNarrowTile = 64;
 
 /// The counts of a tile's loops, and what each is in a whole tile.
@@ -116,8 +117,12 @@ private:
             if (!padding || !padding->isInLanes) {
                 continue;
             }
-            const int64_t narrow = bytesOfNarrowTile / bytesOf(function.elementOf(padding->axes.begin()->first));
-            if (bound >= 4 * narrow) {
+            int bytes = 1;
+            for (const auto& [array, axis] : padding->axes) {
+                bytes = std::max(bytes, bytesOf(function.elementOf(array)));
+            }
+            if (bound * bytes >= bytesOfWideTile) {
+                const int64_t narrow = bytesOfNarrowTile / bytes;
                 Counts narrower = counts;
                 narrower[count] = narrow;
                 return builder.branch(

@@ -102,15 +102,16 @@ def test_a_reduction_moves_outwards():
     assert outline(PRODUCT, "c.reorder(i, k, j).parallel(i)") == "c.i:parallel(c.k(c.j:vectorized))"
 
 
-def test_a_whole_tile_stays_in_registers():
+def test_whole_tiles_and_those_at_the_edge_stay_in_registers():
     tiles = "c.split(i, top, row, 4).split(j, left, column, 16).split(k, front, depth, 64)"
     schedule = tiles + ".reorder(left, front, top, depth, row, column).unroll(row).vectorize(column)"
     blocks = re.split(r"(?m)^\.LBB\w+:", emit(PRODUCT, schedule, "asm", "--cpu=x86-64-v3"))
     bodies = [block.partition("\tj")[0] for block in blocks]
-    assert any(body.count("vfmadd") == 8 and not re.search(r"vmov\w+\s+%ymm\d+, .*\(", body) for body in bodies)
+    tiles = [body for body in bodies if body.count("vfmadd") == 8 and not re.search(r"vmov\w+\s+%ymm\d+, .*\(", body)]
+    assert {"vmaskmov" in body for body in tiles} == {False, True}
 
 
-@pytest.mark.parametrize(("cpu", "height", "width"), [("x86-64-v3", 6, 16), ("x86-64-v4", 4, 64)])
+@pytest.mark.parametrize(("cpu", "height", "width"), [("x86-64-v3", 6, 16), ("x86-64-v4", 6, 64)])
 def test_a_product_is_tiled_for_the_registers(cpu, height, width):
     chosen = emit(PRODUCT, "", "schedule", f"--cpu={cpu}")
     assert f"i_row, {height})" in chosen
@@ -129,6 +130,13 @@ def test_column_sums_read_whole_rows():
     ("function", "wanted", "unwanted"),
     [
         ("(x: f32[n, d], w: f32[d]) -> f32[d] => x.T @ exp(x @ w)", "compute_at(result, d1_step)", "when"),
+        ("(a: f32[p, n], b: f32[p, m]) -> f32[n, m] => a.T @ b", "d2_step, 128)", "d2_step, 512)"),
+        (
+            "(x: f32[n + 2, c], w: f32[3, c, m]) -> f32[n, m] => "
+            "[sum(x[i + q, r] * w[q, r, o] for q in 0..3, r in 0..c) for i in 0..n, o in 0..m]",
+            "stage(w, o_tile)",
+            "parallel(o_tile)",
+        ),
         ("(a: f32[n, m]) -> f32[m, n] => a.T", "stage(a, d1_tile)", "unroll"),
         ("(a: f32[n, n]) -> f32[n, n] => a + a.T", "reorder(d1_tile, d0_row)", "stage"),
         ("(a: f32[n, p], at: u8[p], b: f32[256, m]) -> f32[n, m] => a @ b[at]", "parallel", "stage(b"),

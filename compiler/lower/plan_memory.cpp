@@ -78,14 +78,26 @@ private:
         stackBytes += op.onStack ? bytes : 0;
     }
 
-    /// A hoisted array is empty if the loop does not run, since its size may then be anything.
+    /// A hoisted array is empty if the loop does not run, since its size may then be anything. It may also be negative
+    /// until a check in the loop has passed, and an assertion may be there to keep it small.
     void hoistFrom(Builder& builder, OpId loop) {
         const ValueSet inside = definedInside(function, loop);
+        bool followsCheck = false;
+        bool followsAssertion = false;
+        const auto isAssertion = [](const Op& op) { return op.code == Opcode::Check && op.status == Status::Assert; };
         std::erase_if(function[function[loop].body()].ops, [&](OpId id) {
             Op& op = function[id];
+            followsCheck = followsCheck || contains(function, id, Opcode::Check);
+            followsAssertion = followsAssertion || contains(function, id, isAssertion);
             if (op.code != Opcode::Allocate || !ownsMemory(op) || op.operands.empty() ||
                 std::ranges::any_of(op.operands, [&](ValueId extent) { return inside.contains(extent); })) {
                 return false;
+            }
+            if (followsAssertion && !function.constantSizeOf(op.operands)) {
+                return false;
+            }
+            for (ValueId& extent : op.operands) {
+                extent = followsCheck ? builder.max(extent, builder.index(0)) : extent;
             }
             const ValueId runs = builder.less(builder.index(0), function[loop].operands[0]);
             op.operands[0] = builder.select(runs, op.operands[0], builder.index(0));

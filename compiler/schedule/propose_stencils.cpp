@@ -24,6 +24,8 @@ constexpr int64_t elementsPerBlock = 2048;
 constexpr int64_t membersPerBlock = 512;
 /// With more rows in all the stencils of a chain, a strip would repeat too much.
 constexpr int64_t mostSharedRows = 16;
+/// The bounds of each stage are built on those of the next, so the proofs about a longer chain take seconds.
+constexpr size_t longestChain = 5;
 /// What a window of unknown size counts for, so that a chain may have two.
 constexpr int64_t sharedRowsOfWindow = mostSharedRows / 2;
 /// A nest with fewer rows than two strips has nothing to gain.
@@ -39,8 +41,9 @@ public:
         analysis::Effects later = analysis::effectsOf(function, consumer);
         for (const OpId id : std::span(ops.begin(), std::ranges::find(ops, consumer)) | std::views::reverse) {
             const analysis::Effects effects = analysis::effectsOf(function, id);
-            if (analysis::intersect(effects.writes, later.reads) && !analysis::intersect(effects.reads, later.writes) &&
-                fillsTemporaries(id, effects) && proposer.isUntouched(id) && tryToShare(effects.writes)) {
+            if (nests.size() < longestChain && analysis::intersect(effects.writes, later.reads) &&
+                !analysis::intersect(effects.reads, later.writes) && fillsTemporaries(id, effects) &&
+                proposer.isUntouched(id) && tryToShare(effects.writes)) {
                 nests.push_back(id);
                 later.reads.insert(effects.reads.begin(), effects.reads.end());
             } else {

@@ -2,6 +2,7 @@
 
 #include "analysis/effects.h"
 #include "check/conversion.h"
+#include "check/invariant.h"
 
 #include <fmt/format.h>
 
@@ -91,8 +92,14 @@ std::vector<Axis> Nest::commonAxes(const Tensor& element) {
         before([&] {
             ir::Mapping copy;
             clone(builder, levels.front(), copy);
-            axis.vacant = builder.less(copy(largest), builder.index(0));
-            axis.extent = builder.max(copy(largest), builder.index(0));
+            const ValueId found = builder
+                                      .branch(
+                                          builder.less(copy(largest), builder.index(0)),
+                                          [&] { return Values{invariantExtent(builder, levels, extent)}; },
+                                          [&] { return Values{copy(largest)}; })
+                                      .front();
+            axis.vacant = builder.less(found, builder.index(0));
+            axis.extent = builder.max(found, builder.index(0));
         });
     }
     for (size_t axis = 0; axis < axes.size(); ++axis) {

@@ -2,66 +2,268 @@
 
 #include "analysis/effects.h"
 
+#include <ranges>
+
 namespace arrayc::check {
 
 using namespace ir;
 
 namespace {
 
-/// The operations up to that of the extent which depend on no index; or none, if it is not among them.
-std::vector<OpId> findInvariantOps(const Function& function, const std::vector<OpId>& levels, ValueId extent) {
-    ValueSet varying;
+/// The operations of the levels, in the order in which they run, up to the one that gives the extent.
+std::vector<OpId> opsUpTo(const Function& function, const std::vector<OpId>& levels, ValueId extent) {
     std::vector<OpId> ops;
     for (const OpId level : levels) {
-        const Region& body = function[function[level].body()];
-        varying.insert(body.parameters.begin(), body.parameters.end());
-        for (const OpId id : body.ops) {
-            const Op& op = function[id];
-            bool varies = std::ranges::count(levels, id) > 0;
-            forEachUse(function, id, [&](ValueId value) { varies = varies || varying.contains(value); });
-            const auto mayNotReturn = [&](const Op& inner) {
-                const bool isEndless =
-                    inner.code == Opcode::While && function.integerOf(inner.operands[0]) == INT64_MAX;
-                return isEndless || inner.code == Opcode::Extern || inner.code == Opcode::Trace ||
-                       (inner.code == Opcode::Check && &inner != &op);
-            };
-            if (varies) {
-                const ValueSet writes = analysis::effectsOf(function, id).writes;
-                varying.insert(writes.begin(), writes.end());
-                varying.insert(op.results.begin(), op.results.end());
-            } else if (contains(function, id, mayNotReturn)) {
-                return {};
-            } else {
-                ops.push_back(id);
-                if (std::ranges::count(op.results, extent) > 0) {
-                    return ops;
+        std::ranges::copy_if(function[function[level].body()].ops, std::back_inserter(ops),
+                             [&](OpId id) { return std::ranges::count(levels, id) == 0; });
+    }
+    const auto last = std::ranges::find(ops, function[extent].definition);
+    ops.erase(last == ops.end() ? ops.begin() : last + 1, ops.end());
+    return ops;
+}
+
+/// What a value is computed from. Checks are no part of it.
+class Slice {
+public:
+    Slice(const Function& function, std::span<const OpId> candidates, ValueId value)
+        : function(function), values{value} {
+        addFrom(candidates);
+    }
+
+    [[nodiscard]] bool has(OpId op) const { return ops.contains(op); }
+    [[nodiscard]] bool has(ValueId value) const { return values.contains(value); }
+
+private:
+    /// Gives whether any of them belongs to the slice.
+    bool addFrom(std::span<const OpId> candidates) {
+        bool found = false;
+        for (const OpId id : candidates | std::views::reverse) {
+            size_t known = 0;
+            do {
+                known = values.size();
+                consider(id);
+            } while (isLoop(function[id].code) && values.size() > known);
+            found = found || has(id);
+        }
+        return found;
+    }
+
+    void consider(OpId id) {
+        const Op& op = function[id];
+        const bool writes = analysis::changesArray(op) && op.code != Opcode::Detach && has(op.operands[0]);
+        bool belongs = writes || std::ranges::any_of(op.results, [&](ValueId result) { return has(result); });
+        addYields(op);
+        for (const RegionId region : op.regions) {
+            belongs = addFrom(function[region].ops) || belongs;
+        }
+        if (!belongs) {
+            return;
+        }
+        ops.insert(id);
+        values.insert(op.operands.begin(), isLoop(op.code) ? op.operands.begin() + 1 : op.operands.end());
+        if (op.code == Opcode::While) {
+            values.insert(function[op.body()].yields.back());
+        } else if (isAccess(op.code)) {
+            const Values shape = function.shapeOf(op.operands[0]);
+            values.insert(shape.begin(), shape.end());
+        }
+    }
+
+    void addYields(const Op& op) {
+        for (size_t slot = 0; slot < op.results.size() && !op.regions.empty(); ++slot) {
+            const ValueId result = op.results[slot];
+            const ValueId carried = isLoop(op.code) ? function[op.body()].parameters[slot + 1] : result;
+            if (!has(result) && !has(carried)) {
+                continue;
+            }
+            for (const RegionId region : op.regions) {
+                values.insert(function[region].yields[slot]);
+            }
+            if (isLoop(op.code)) {
+                values.insert({result, carried, op.operands[slot + 1]});
+                if (isOfPair(op.reducers[slot])) {
+                    values.insert(op.results[op.reducers[slot] == Reducer::Position ? slot - 1 : slot + 1]);
                 }
             }
         }
     }
-    return {};
-}
 
-/// A check becomes a branch, since no element is there to fail.
-ValueId appendCopies(Builder& builder, std::span<const OpId> ops, ValueId extent, Mapping& copies) {
-    for (size_t position = 0; position < ops.size(); ++position) {
-        const Op& op = builder.function[ops[position]];
-        if (op.code == Opcode::Check) {
-            const auto rest = [&] { return Values{appendCopies(builder, ops.subspan(position + 1), extent, copies)}; };
-            const ValueId passes = builder.either(builder.invert(copies(op.operands[0])), copies(op.operands[1]));
-            return builder.branch(passes, rest, [&] { return Values{builder.index(-1)}; }).front();
-        }
-        clone(builder, ops[position], copies);
+    const Function& function;
+    ValueSet values;
+    std::unordered_set<OpId> ops;
+};
+
+/// Copies a slice so that it can neither fail nor crash, since no element is there to do so. A check on the slice's
+/// values only clears a flag, after which arrays are empty and loops do not run. The other checks are left out, so each
+/// access has a guard of its own.
+class Trial {
+public:
+    Trial(Builder& builder, const Slice& slice, ValueSet inside)
+        : builder(builder), function(builder.function), slice(slice), inside(std::move(inside)),
+          flag(builder.allocate(Element::Bool, {})) {
+        builder.store(flag, {}, builder.truth(true));
     }
-    return copies(extent);
-}
+
+    ValueId run(std::span<const OpId> ops, ValueId extent) {
+        copyAll(ops);
+        return builder.select(passed(), copies(extent), builder.index(-1));
+    }
+
+private:
+    ValueId passed() { return builder.load(flag); }
+    ValueId countUnlessFailed(ValueId count) { return builder.select(passed(), copies(count), builder.index(0)); }
+    ValueId zeroLike(ValueId value) { return function.constant(function.typeOf(value), 0); }
+    ValueId copyOrZero(ValueId value) { return isKnown(value) ? copies(value) : zeroLike(value); }
+
+    [[nodiscard]] bool isKnown(ValueId value) const {
+        return function.isConstant(value) || copies.contains(value) || (slice.has(value) && !inside.contains(value));
+    }
+
+    void copyAll(std::span<const OpId> ops) {
+        for (const OpId id : ops) {
+            const Op& op = function[id];
+            const bool isReady = std::ranges::all_of(op.operands, [&](ValueId operand) { return isKnown(operand); });
+            if (isPure(op.code) && isReady) {
+                copyArithmetic(op);
+            } else if (op.code == Opcode::Check && isReady) {
+                const ValueId holds = builder.either(builder.invert(copies(op.operands[0])), copies(op.operands[1]));
+                builder.store(flag, {}, builder.both(passed(), holds));
+            } else if (slice.has(id)) {
+                copy(id);
+            }
+        }
+    }
+
+    /// Without what only a check had made sure of.
+    void copyArithmetic(const Op& op) {
+        Op plain = {.code = op.code, .operands = copies(op.operands), .strict = op.strict, .text = op.text};
+        if (op.code == Opcode::Size) {
+            plain.operands = {
+                builder.min(builder.max(plain.operands[0], builder.index(0)), builder.index(maximumExtent))};
+        }
+        copies.set(op.result(), builder.produce(std::move(plain), function.typeOf(op.result())));
+    }
+
+    void copy(OpId id) {
+        const Op& op = function[id];
+        if (op.code == Opcode::Build && contains(function, id, Opcode::Check)) {
+            copyAsLoops(op);
+        } else if (isAccess(op.code) && function.typeOf(op.operands[0]).rank > 0) {
+            copyIf(isInBounds(op), id);
+        } else if (op.code == Opcode::Extern || sorts(op.code)) {
+            copyIf(passed(), id);
+        } else {
+            copyWithRegions(id);
+        }
+    }
+
+    ValueId isInBounds(const Op& access) {
+        const Values shape = function.shapeOf(copies(access.operands[0]));
+        const Values indices = copies(function.indicesOf(access));
+        ValueId within = builder.truth(true);
+        for (size_t axis = 0; axis < shape.size(); ++axis) {
+            within = builder.both(within, builder.apply(Opcode::InRange, {indices[axis], shape[axis]}));
+        }
+        return within;
+    }
+
+    void copyIf(ValueId condition, OpId id) {
+        const Values& results = function[id].results;
+        Values zeros;
+        std::ranges::transform(results, std::back_inserter(zeros), [&](ValueId result) { return zeroLike(result); });
+        const auto copied = [&] {
+            clone(builder, id, copies);
+            return copies(results);
+        };
+        copies.set(results, builder.branch(condition, copied, [&] { return zeros; }));
+    }
+
+    /// A `Build` cannot write the flag.
+    void copyAsLoops(const Op& build) {
+        Values shape;
+        for (const ValueId extent : build.operands) {
+            shape.push_back(countUnlessFailed(extent));
+        }
+        const ValueId array = builder.allocate(function.elementOf(build.result()), shape);
+        copies.set(build.result(), array);
+        const Region& body = function[build.body()];
+        builder.within(builder.region, [&] {
+            for (size_t axis = 0; axis < shape.size(); ++axis) {
+                const Op& loop = function[builder.openLoop(Opcode::Loop, shape[axis], Order::Sequential)];
+                copies.set(body.parameters[axis], function.indexOf(loop));
+                builder.region = loop.body();
+            }
+            copyAll(body.ops);
+            builder.store(array, copies(body.parameters), copies(body.yields.front()));
+        });
+    }
+
+    void copyWithRegions(OpId id) {
+        const Op& op = function[id];
+        Op copy = op;
+        copy.results = {};
+        const size_t counts = isLoop(op.code) ? 1 : definesArray(op.code) ? function.typeOf(op.result()).rank : 0;
+        for (size_t position = 0; position < op.operands.size(); ++position) {
+            ValueId& operand = copy.operands[position];
+            operand = position < counts && op.code != Opcode::Table ? countUnlessFailed(operand) : copyOrZero(operand);
+        }
+        if (contains(function, id, Opcode::Check)) {
+            copy.order = Order::Sequential;
+        }
+        for (RegionId& region : copy.regions) {
+            region = copyRegion(op, function[region]);
+        }
+        const OpId added = builder.append(std::move(copy));
+        for (const ValueId result : op.results) {
+            const ValueId copied = function.addResult(added, function.typeOf(result));
+            if (slice.has(result)) {
+                copies.set(result, copied);
+            }
+        }
+    }
+
+    RegionId copyRegion(const Op& holder, const Region& region) {
+        const RegionId copy = function.addRegion();
+        for (const ValueId parameter : region.parameters) {
+            const ValueId copied = function.addParameter(copy, function.typeOf(parameter));
+            if (slice.has(parameter)) {
+                copies.set(parameter, copied);
+            }
+        }
+        builder.within(copy, [&] {
+            copyAll(region.ops);
+            Values& yields = function[copy].yields;
+            std::ranges::transform(region.yields, std::back_inserter(yields),
+                                   [&](ValueId yield) { return copyOrZero(yield); });
+            if (holder.code == Opcode::While) {
+                yields.back() = builder.both(yields.back(), passed());
+            }
+        });
+        return copy;
+    }
+
+    Builder& builder;
+    Function& function;
+    const Slice& slice;
+    ValueSet inside;
+    /// A cell: whether all checks have passed.
+    ValueId flag;
+    Mapping copies;
+};
 
 } // namespace
 
 ValueId invariantExtent(Builder& builder, const std::vector<OpId>& levels, ValueId extent) {
-    const std::vector<OpId> ops = findInvariantOps(builder.function, levels, extent);
-    Mapping copies;
-    return ops.empty() ? builder.index(-1) : appendCopies(builder, ops, extent, copies);
+    const Function& function = builder.function;
+    const std::vector<OpId> ops = opsUpTo(function, levels, extent);
+    const Slice slice(function, ops, extent);
+    const auto isUsed = [&](OpId level) {
+        return function[level].code == Opcode::Loop && slice.has(function.indexOf(function[level]));
+    };
+    if (std::ranges::any_of(levels, isUsed)) {
+        return builder.index(-1);
+    }
+    return Trial(builder, slice, definedInside(function, levels.front())).run(ops, extent);
 }
 
 } // namespace arrayc::check

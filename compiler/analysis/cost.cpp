@@ -1,5 +1,6 @@
 #include "analysis/cost.h"
 
+#include "ir/speculation.h"
 #include "ir/walk.h"
 
 #include <algorithm>
@@ -18,46 +19,69 @@ double tripsOf(const Function& function, const Op& op, ValueId count) {
     return op.code == Opcode::While ? std::min<double>(trips, assumedTrips) : trips;
 }
 
-/// The count, if it is known. For a chunk, whose count is the lesser of two, the one that is; also for groups of that.
-ValueId knownBoundOf(Builder& builder, ValueId count, const ValueSet& unknown) {
-    const Function& function = builder.function;
-    if (!unknown.contains(count)) {
-        return count;
+/// Follows the middle iteration of each loop, which stands for all of them, as in a triangle or a row of tiles.
+class Estimator {
+public:
+    Estimator(Builder& builder, OpId outer, OpId wanted)
+        : builder(builder), function(builder.function), wanted(wanted), inside(definedInside(function, outer)) {
+        workOf(outer);
     }
-    if (const Op* lesser = function.definedBy(count, Opcode::Min)) {
-        const auto bound = std::ranges::find_if(lesser->operands, [&](ValueId one) { return !unknown.contains(one); });
-        return bound != lesser->operands.end() ? builder.max(*bound, builder.index(0)) : ValueId{};
-    }
-    const Op* groups = function.definedBy(count, Opcode::FloorDivide);
-    const ValueId whole = groups != nullptr && function.integerOf(groups->operands[1]) > 0
-                              ? knownBoundOf(builder, groups->operands[0], unknown)
-                              : ValueId{};
-    return whole ? builder.floorDivide(whole, groups->operands[1]) : whole;
-}
 
-ValueId tripsBefore(Builder& builder, const Op& loop, const ValueSet& unknown) {
-    const ValueId bound = loop.code == Opcode::Loop ? knownBoundOf(builder, loop.operands[0], unknown) : ValueId{};
-    return bound ? bound : builder.index(assumedTrips);
-}
+    /// Of one iteration of the wanted loop.
+    ValueId found;
 
-ValueId estimate(Builder& builder, RegionId region, const ValueSet& unknown) {
-    const Function& function = builder.function;
-    int64_t fixed = 1;
-    ValueId total = builder.index(0);
-    for (const OpId id : function[region].ops) {
-        const Op& op = function[id];
-        fixed += infoOf(op.code).cost;
-        for (const RegionId nested : op.regions) {
-            ValueId work = estimate(builder, nested, unknown);
-            if (isLoop(op.code)) {
-                const ValueId trips = tripsBefore(builder, op, unknown);
-                work = builder.min(builder.product(std::array{work, trips}), builder.index(largestEstimate));
-            }
-            total = builder.add(total, work);
+private:
+    /// None if it depends on data.
+    ValueId typical(ValueId value) {
+        if (!inside.contains(value) || typicals.contains(value)) {
+            return typicals(value);
         }
+        const Op* op = function.definitionOf(value);
+        const bool isKnown = op != nullptr && isPure(op->code) && op->code != Opcode::Call &&
+                             std::ranges::all_of(op->operands, [&](ValueId one) { return bool(typical(one)); });
+        typicals.set(value, isKnown ? speculate(builder, *op, typicals(op->operands)) : ValueId{});
+        return typicals(value);
     }
-    return builder.add(total, builder.index(fixed));
-}
+
+    ValueId tripsOf(const Op& loop) {
+        const ValueId count = loop.code == Opcode::Loop ? typical(loop.operands[0]) : ValueId{};
+        return count ? builder.max(count, builder.index(0)) : builder.index(assumedTrips);
+    }
+
+    /// Of the regions of the operation.
+    ValueId workOf(OpId id) {
+        const Op& op = function[id];
+        if (!isLoop(op.code)) {
+            ValueId total = builder.index(0);
+            for (const RegionId region : op.regions) {
+                total = builder.add(total, workOf(region));
+            }
+            return total;
+        }
+        const ValueId trips = tripsOf(op);
+        const ValueId last = builder.max(builder.subtract(trips, builder.index(1)), builder.index(0));
+        typicals.set(function.indexOf(op), builder.exactly(Opcode::FloorDivide, last, builder.index(2)));
+        const ValueId work = workOf(op.body());
+        found = id == wanted ? work : found;
+        return builder.min(builder.product(std::array{work, trips}), builder.index(largestEstimate));
+    }
+
+    ValueId workOf(RegionId region) {
+        int64_t fixed = 1;
+        ValueId total = builder.index(0);
+        for (const OpId id : function[region].ops) {
+            fixed += infoOf(function[id].code).cost;
+            total = builder.add(total, workOf(id));
+        }
+        return builder.add(total, builder.index(fixed));
+    }
+
+    Builder& builder;
+    const Function& function;
+    OpId wanted;
+    ValueSet inside;
+    Mapping typicals;
+};
 
 } // namespace
 
@@ -83,7 +107,7 @@ double costOf(const Function& function, RegionId region) {
 }
 
 ValueId estimateIteration(Builder& builder, OpId outer, OpId loop) {
-    return estimate(builder, builder.function[loop].body(), definedInside(builder.function, outer));
+    return Estimator(builder, outer, loop).found;
 }
 
 } // namespace arrayc::analysis

@@ -11,7 +11,7 @@ constexpr int64_t assumedTrips = 64;
 double costOf(const ir::Function& function, ir::OpId id);
 double costOf(const ir::Function& function, ir::RegionId region);
 
-/// Appends code that estimates the same for one iteration of `loop`, from the counts that are known before `outer`,
+/// Appends code that estimates the same for one iteration of `loop`, from the values that are known before `outer`,
 /// which is that loop or one around it. The estimate is at least 1.
 ir::ValueId estimateIteration(ir::Builder& builder, ir::OpId outer, ir::OpId loop);
 

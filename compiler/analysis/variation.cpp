@@ -41,6 +41,8 @@ void Variation::visit(RegionId region) {
                     kinds[op.results[slot]] = Kind::Varying;
                 }
             }
+        } else if (op.code == Opcode::Allocate) {
+            kinds[op.result()] = Kind::Varying;
         } else if (!op.results.empty() &&
                    !std::ranges::all_of(op.operands, [&](ValueId value) { return isUniform(value); })) {
             visitArithmetic(op);

@@ -7,7 +7,8 @@ namespace arrayc::analysis {
 /// How the values inside a loop differ between neighbouring iterations, were those the lanes of a vector.
 class Variation {
 public:
-    /// A `Linear` value grows by the same amount from each lane to the next.
+    /// A `Linear` value grows by the same amount from each lane to the next. An array that each iteration has
+    /// for itself is `Varying`.
     enum class Kind : uint8_t { Uniform, Linear, Varying };
 
     Variation(const ir::Function& function, ir::OpId loop);

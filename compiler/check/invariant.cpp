@@ -1,6 +1,7 @@
 #include "check/invariant.h"
 
 #include "analysis/effects.h"
+#include "ir/speculation.h"
 
 #include <ranges>
 
@@ -124,7 +125,7 @@ private:
             const Op& op = function[id];
             const bool isReady = std::ranges::all_of(op.operands, [&](ValueId operand) { return isKnown(operand); });
             if (isPure(op.code) && isReady) {
-                copyArithmetic(op);
+                copies.set(op.result(), speculate(builder, op, copies(op.operands)));
             } else if (op.code == Opcode::Check && isReady) {
                 const ValueId holds = builder.either(builder.invert(copies(op.operands[0])), copies(op.operands[1]));
                 builder.store(flag, {}, builder.both(passed(), holds));
@@ -132,16 +133,6 @@ private:
                 copy(id);
             }
         }
-    }
-
-    /// Without what only a check had made sure of.
-    void copyArithmetic(const Op& op) {
-        Op plain = {.code = op.code, .operands = copies(op.operands), .strict = op.strict, .text = op.text};
-        if (op.code == Opcode::Size) {
-            plain.operands = {
-                builder.min(builder.max(plain.operands[0], builder.index(0)), builder.index(maximumExtent))};
-        }
-        copies.set(op.result(), builder.produce(std::move(plain), function.typeOf(op.result())));
     }
 
     void copy(OpId id) {

@@ -22,13 +22,14 @@ constexpr size_t largestRewritten = 3000;
 } // namespace
 
 std::vector<std::string> Stages::names() {
-    return {"check",         "parfor",           "simplify",      "prove",         "inline",        "hoist",
-            "materialize",   "remove-copies",    "split-complex", "independence",  "fuse",          "contract",
-            "unroll",        "promote",          "sink-loops",    "keep-elements", "alternate",     "reciprocals",
-            "multiply-add",  "restructure",      "mark",          "guard-inputs",  "choose-marks",  "join-rows",
-            "version-tiles", "distribute",       "block-sums",    "unroll-runs",   "unroll-marked", "split-edges",
-            "inline-math",   "carry-reductions", "narrow",        "flatten",       "vectorize",     "join-runs",
-            "plan-memory"};
+    return {"check",         "parfor",         "simplify",         "prove",         "inline",
+            "hoist",         "materialize",    "remove-copies",    "split-complex", "independence",
+            "fuse",          "contract",       "unroll",           "promote",       "sink-loops",
+            "keep-elements", "alternate",      "reciprocals",      "multiply-add",  "restructure",
+            "mark",          "guard-inputs",   "choose-marks",     "join-rows",     "version-tiles",
+            "distribute",    "stage-scatters", "block-sums",       "unroll-runs",   "unroll-marked",
+            "split-edges",   "inline-math",    "carry-reductions", "narrow",        "flatten",
+            "vectorize",     "join-runs",      "plan-memory"};
 }
 
 void Stages::run(std::string_view name, llvm::function_ref<void(ir::Function&)> pass) {
@@ -119,6 +120,7 @@ void Stages::optimize() {
         optimizeTotals();
         if (changes("alternate", passes::alternateArrays)) {
             simplify();
+            run("remove-copies", passes::removeCopies);
             optimizeLoops();
         }
         run("prove", passes::prove);
@@ -173,6 +175,9 @@ void Stages::finish(Decisions& decisions) {
     run("join-rows", schedule::joinRows);
     run("version-tiles", schedule::versionTiles);
     run("distribute", schedule::distribute);
+    if (options.optimization >= 2) {
+        run("stage-scatters", schedule::stageScatters);
+    }
     run("block-sums", schedule::blockSums);
     if (options.optimization >= 2) {
         run("unroll-runs", schedule::unrollForRuns);

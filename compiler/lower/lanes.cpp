@@ -1,6 +1,7 @@
 #include "lower/lanes.h"
 
 #include "lower/streaming.h"
+#include "schedule/schedule.h"
 
 #include <algorithm>
 #include <bit>
@@ -59,7 +60,7 @@ Lanes chooseLanes(const Function& function, OpId id, const Variation& variation,
     walk(function, loop.body(), [&](OpId nested) {
         const Op& op = function[nested];
         const bool accesses = op.code == Opcode::Read || op.code == Opcode::Write;
-        if (accesses && !variation.isUniform(op.operands[1])) {
+        if (accesses && !(variation.isUniform(op.operands[0]) && variation.isUniform(op.operands[1]))) {
             widest = std::max(widest, bytesOf(function.elementOf(op.operands[0])));
             lanes.masksTail = lanes.masksTail && target.masksAccesses(bytesOf(function.elementOf(op.operands[0])));
         }
@@ -96,8 +97,10 @@ Lanes chooseLanes(const Function& function, OpId id, const Variation& variation,
                            contains(function, id, [&](const Op& op) { return isLoop(op.code) && &op != &loop; });
     const int worthwhile = hasChains && widest > 1 && size <= largestBodyOfFour ? 4 : size <= largestBodyOfTwo ? 2 : 1;
     const int registers = target.effort == Effort::Full && spread < manySpreadAccesses ? worthwhile : 1;
+    const uint64_t most = contains(function, id, Opcode::Allocate) ? schedule::mostLanesWithArrays : UINT64_MAX;
     const uint64_t fitting = std::bit_floor<uint64_t>(function.integerOf(loop.operands[0]).value_or(INT64_MAX));
-    lanes.wide = static_cast<int>(std::clamp<uint64_t>(fitting, lanes.narrow, uint64_t{1} * lanes.narrow * registers));
+    lanes.wide = static_cast<int>(
+        std::clamp<uint64_t>(std::min(fitting, most), lanes.narrow, uint64_t{1} * lanes.narrow * registers));
     lanes.wide = std::max(lanes.wide, lanesOfLine);
     return lanes;
 }

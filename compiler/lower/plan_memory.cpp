@@ -1,4 +1,4 @@
-#include "ir/walk.h"
+#include "analysis/effects.h"
 #include "lower/lower.h"
 
 namespace arrayc::lower {
@@ -82,13 +82,10 @@ private:
     /// until a check in the loop has passed, and an assertion may be there to keep it small.
     void hoistFrom(Builder& builder, OpId loop) {
         const ValueSet inside = definedInside(function, loop);
-        bool followsCheck = false;
         bool followsAssertion = false;
-        const auto isAssertion = [](const Op& op) { return op.code == Opcode::Check && op.status == Status::Assert; };
         std::erase_if(function[function[loop].body()].ops, [&](OpId id) {
             Op& op = function[id];
-            followsCheck = followsCheck || contains(function, id, Opcode::Check);
-            followsAssertion = followsAssertion || contains(function, id, isAssertion);
+            followsAssertion = followsAssertion || analysis::effectsOf(function, id).asserts;
             if (op.code != Opcode::Allocate || !ownsMemory(op) || op.operands.empty() ||
                 std::ranges::any_of(op.operands, [&](ValueId extent) { return inside.contains(extent); })) {
                 return false;
@@ -97,7 +94,7 @@ private:
                 return false;
             }
             for (ValueId& extent : op.operands) {
-                extent = followsCheck ? builder.max(extent, builder.index(0)) : extent;
+                extent = builder.max(extent, builder.index(0));
             }
             const ValueId runs = builder.less(builder.index(0), function[loop].operands[0]);
             op.operands[0] = builder.select(runs, op.operands[0], builder.index(0));

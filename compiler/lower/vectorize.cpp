@@ -18,6 +18,8 @@ namespace {
 /// Where several loops take turns on a row, the hardware prefetcher rests during all but the first. Asking for the
 /// lines this far ahead takes a quarter off softmax and layer norm; it slows a single loop by 5%.
 constexpr int64_t prefetchDistance = 4096;
+/// Larger arrays for each of 32 lanes would not even stay in the last cache.
+constexpr int64_t largestArrayOfLane = int64_t{1} << 18;
 
 /// Only the second operand of a subtraction can come straight from memory. Where the difference is just squared its
 /// sign does not matter, and a step that needs no registers for its loads keeps its totals in them.
@@ -48,9 +50,8 @@ class LoopVectorizer {
 public:
     /// `takesTurns` says whether other vector loops run between two runs of this one.
     LoopVectorizer(Builder& builder, OpId id, Target target, bool takesTurns)
-        : function(builder.function), builder(builder), loop(function[id]), variation(function, id),
-          takesTurns(takesTurns && loop.plan.lanes == 0), mayStream(target.effort == Effort::Full),
-          searchesInOrder(schedule::searchesInOrder(function, id)),
+        : function(builder.function), builder(builder), loop(function[id]), variation(function, id), target(target),
+          takesTurns(takesTurns && loop.plan.lanes == 0), searchesInOrder(schedule::searchesInOrder(function, id)),
           lanes(chooseLanes(function, id, variation, target)) {
         if (function.floatMode != FloatMode::Strict) {
             turnSquaredDifferences(function, id, variation);
@@ -60,8 +61,12 @@ public:
     /// Sets `streamed` if it streams any write.
     Values run(bool& streamed) {
         function.remarks.push_back({Remark::Kind::Lanes, loop.span, loop.plan.name(), std::to_string(lanes.wide)});
-        const std::vector<OpId> writes =
-            mayStream ? findStreamedWrites(function, loop, variation, lanes.wide) : std::vector<OpId>{};
+        if (const ValueId bytes = bytesOfOwnArrays(); bytes != builder.index(0)) {
+            return runWithArrays(bytes);
+        }
+        const std::vector<OpId> writes = target.effort == Effort::Full
+                                             ? findStreamedWrites(function, loop, variation, lanes.wide)
+                                             : std::vector<OpId>{};
         if (writes.empty()) {
             return runRange(builder.index(0), loop.operands[0], {}, {});
         }
@@ -73,6 +78,32 @@ public:
     }
 
 private:
+    /// Of the largest array that an iteration has for itself.
+    ValueId bytesOfOwnArrays() {
+        ValueId largest = builder.index(0);
+        walk(function, loop.body(), [&](OpId id) {
+            if (const Op& op = function[id]; op.code == Opcode::Allocate) {
+                Values factors = {builder.index(bytesOf(function.elementOf(op.result())))};
+                for (const ValueId extent : op.operands) {
+                    factors.push_back(builder.max(extent, builder.index(0)));
+                }
+                largest = builder.max(largest, builder.product(factors));
+            }
+        });
+        return largest;
+    }
+
+    Values runWithArrays(ValueId bytes) {
+        const ValueId count = loop.operands[0];
+        const ValueId suitsLanes = builder.both(builder.atMost(bytes, builder.index(largestArrayOfLane)),
+                                                builder.less(builder.index(1), count));
+        return builder.branch(
+            suitsLanes, [&] { return runRange(builder.index(0), count, {}, {}); },
+            [&] {
+                return runScalarTail(builder.index(0), count, Values(loop.operands.begin() + 1, loop.operands.end()));
+            });
+    }
+
     /// Whole steps, then the tail. The head of a streaming loop is shorter than a step.
     Values runRange(ValueId begin, ValueId count, const std::vector<OpId>& writes, ValueId streams) {
         Values totals;
@@ -82,7 +113,7 @@ private:
         }
         const ValueId steps = builder.exactly(Opcode::FloorDivide, count, builder.index(lanes.wide));
         totals = carry(steps, totals, [&](ValueId step, const Values& sofar) {
-            Widener widener(builder, variation, lanes.wide);
+            Widener widener(builder, variation, target, lanes.wide);
             widener.stream(writes, streams);
             const ValueId first = builder.add(begin, builder.multiply(step, builder.index(lanes.wide)));
             if (takesTurns) {
@@ -122,7 +153,7 @@ private:
     Values runMaskedTail(ValueId begin, ValueId count, const Values& totals) {
         return carry(
             builder.groups(count, builder.index(lanes.narrow)), totals, [&](ValueId step, const Values& sofar) {
-                Widener widener(builder, variation, lanes.narrow);
+                Widener widener(builder, variation, target, lanes.narrow);
                 const ValueId done = builder.multiply(step, builder.index(lanes.narrow));
                 const ValueId active = widener.firstLanes(builder.subtract(count, done));
                 Values next =
@@ -172,8 +203,8 @@ private:
     Builder& builder;
     const Op& loop;
     Variation variation;
+    Target target;
     bool takesTurns;
-    bool mayStream;
     bool searchesInOrder;
     Lanes lanes;
 };

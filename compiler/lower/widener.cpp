@@ -13,25 +13,29 @@ namespace {
 
 /// An arm up to this cost runs without asking whether a lane needs it, which would cost about as much.
 constexpr double largestUnguardedArm = 6;
-/// AVX2 has no masked reads of smaller elements.
-constexpr int bytesOfLeastMasked = 4;
 
 /// A contiguous read touches only the lanes of its mask, even if there are none. A division, which may trap, costs
 /// more.
-bool runsUnguarded(const Function& function, const analysis::Variation& variation, RegionId arm) {
+bool runsUnguarded(const Function& function, const analysis::Variation& variation, Target target, RegionId arm) {
     const auto isHarmless = [&](OpId id) {
         const Op& op = function[id];
         return isPure(op.code) || (op.code == Opcode::Read && variation.isUniform(op.operands[0]) &&
                                    variation.strideOf(op.operands[1]) == 1 &&
-                                   bytesOf(function.elementOf(op.result())) >= bytesOfLeastMasked);
+                                   target.masksAccesses(bytesOf(function.elementOf(op.result()))));
     };
-    return analysis::costOf(function, arm) <= largestUnguardedArm && std::ranges::all_of(function[arm].ops, isHarmless);
+    double cost = 0;
+    for (const OpId id : function[arm].ops) {
+        const Op& op = function[id];
+        const bool findsOffset = isPolynomial(op.code) && variation[op.result()] != Kind::Varying;
+        cost += findsOffset ? 0 : analysis::costOf(function, id);
+    }
+    return cost <= largestUnguardedArm && std::ranges::all_of(function[arm].ops, isHarmless);
 }
 
 } // namespace
 
-Widener::Widener(Builder& builder, const analysis::Variation& variation, int lanes)
-    : function(builder.function), builder(builder), variation(variation), lanes(lanes) {}
+Widener::Widener(Builder& builder, const analysis::Variation& variation, Target target, int lanes)
+    : function(builder.function), builder(builder), variation(variation), target(target), lanes(lanes) {}
 
 Values Widener::step(const Op& loop, ValueId first, ValueId active) {
     mask = active;
@@ -94,6 +98,8 @@ void Widener::add(OpId id) {
         variation.diverges(op) ? addDivergentBranch(op) : addUniformBranch(op);
     } else if (isLoop(op.code)) {
         variation.diverges(op) ? addDivergentLoop(op) : addUniformLoop(op);
+    } else if (op.code == Opcode::Allocate) {
+        addArray(op);
     } else if (op.code != Opcode::Trace &&
                std::ranges::all_of(op.operands, [&](ValueId value) { return variation.isUniform(value); })) {
         clone(builder, id, values);
@@ -120,10 +126,31 @@ void Widener::addLinear(const Op& op) {
     values.set(op.result(), builder.apply(op.code, values(op.operands)));
 }
 
+// The lanes' arrays are interleaved, so that lanes which use the same element make a contiguous access.
+void Widener::addArray(const Op& op) {
+    Values factors = values(op.operands);
+    factors.push_back(builder.index(lanes));
+    values.set(op.result(), builder.allocate(function.elementOf(op.result()), {builder.product(factors)}, op.text));
+}
+
+std::array<ValueId, 2> Widener::offsetAndStrideOf(const Op& access) {
+    const ValueId offset = access.operands[1];
+    if (variation.isUniform(access.operands[0])) {
+        return {values(offset), strideOf(offset)};
+    }
+    const ValueId width = builder.index(lanes);
+    if (variation[offset] == Kind::Varying) {
+        const ValueId numbers = builder.produce({.code = Opcode::LaneNumbers}, widened(offset));
+        return {builder.add(builder.multiply(values(offset), broadcast(width)), numbers), builder.index(0)};
+    }
+    return {builder.multiply(values(offset), width),
+            builder.add(builder.multiply(strideOf(offset), width), builder.index(1))};
+}
+
 void Widener::addAccess(OpId id) {
     const Op& op = function[id];
-    Op access = {.code = op.code,
-                 .operands = {values(op.operands[0]), values(op.operands[1]), strideOf(op.operands[1]), mask}};
+    const auto [offset, stride] = offsetAndStrideOf(op);
+    Op access = {.code = op.code, .operands = {values(op.operands[0]), offset, stride, mask}};
     if (op.code == Opcode::Read) {
         values.set(op.result(), builder.produce(std::move(access), widened(op.result())));
         return;
@@ -189,7 +216,7 @@ Values Widener::addArm(RegionId arm, ValueId taken, const Values& otherwise) {
         }
         return yields;
     };
-    if (runsUnguarded(function, variation, arm)) {
+    if (runsUnguarded(function, variation, target, arm)) {
         return run();
     }
     return builder.branch(anyLane(mask), run, [&] {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/variation.h"
+#include "lower/target.h"
 
 namespace arrayc::lower {
 
@@ -10,7 +11,7 @@ namespace arrayc::lower {
 /// runs just when some iteration would have run it, and needs no mask.
 class Widener {
 public:
-    Widener(ir::Builder& builder, const analysis::Variation& variation, int lanes);
+    Widener(ir::Builder& builder, const analysis::Variation& variation, Target target, int lanes);
 
     /// The iterations from `first` on. Gives what the body yields, as vectors.
     ir::Values step(const ir::Op& loop, ir::ValueId first, ir::ValueId active);
@@ -34,6 +35,8 @@ private:
     void addRegion(ir::RegionId region);
     void add(ir::OpId id);
     void addLinear(const ir::Op& op);
+    void addArray(const ir::Op& op);
+    std::array<ir::ValueId, 2> offsetAndStrideOf(const ir::Op& access);
     void addAccess(ir::OpId id);
     void addGuarded(const ir::Op& op);
     void addUniformBranch(const ir::Op& op);
@@ -45,6 +48,7 @@ private:
     ir::Function& function;
     ir::Builder& builder;
     const analysis::Variation& variation;
+    Target target;
     int lanes;
     ir::ValueId mask;
     /// A uniform value, the first lane of a linear one, or the vector of a varying one.

@@ -11,10 +11,10 @@ using analysis::Facts;
 
 namespace {
 
-/// The one element of an array that a loop uses.
+/// An element of an array that a loop uses. Any others that it uses differ by a constant index.
 struct Kept {
-    ValueId array;
-    Values indices;
+    /// One of the accesses to it.
+    OpId write;
     /// If other iterations may update it at the same time, the loop collects its updates, and makes them as one.
     std::optional<Reducer> reducer;
     /// Whether it may be touched only if the loop runs.
@@ -57,33 +57,43 @@ private:
     void visit(OpId loop, const Facts& facts) {
         const ValueSet inside = definedInside(function, loop);
         const auto varies = [&](ValueId value) { return inside.contains(value); };
-        for (const OpId id : function[function[loop].body()].ops) {
+        walk(function, function[loop].body(), [&](OpId id) {
             const Op& op = function[id];
-            if (isAccess(op.code) && op.code != Opcode::Load && op.operands.size() > 2 &&
+            if (!found.contains(loop) && isAccess(op.code) && op.code != Opcode::Load && op.operands.size() > 2 &&
                 std::none_of(op.operands.begin(), op.operands.end() - 1, varies) && !isHeld(function, loop)) {
-                if (const std::optional<Kept> kept = examine(loop, op, facts)) {
+                const bool isCertain = std::ranges::count(function[function[loop].body()].ops, id) > 0;
+                if (const std::optional<Kept> kept = examine(loop, id, isCertain, facts)) {
                     found.try_emplace(loop, *kept);
                 }
             }
-        }
+        });
     }
 
-    std::optional<Kept> examine(OpId loop, const Op& write, const Facts& facts) {
-        Kept kept = {write.operands[0], function.indicesOf(write)};
+    [[nodiscard]] bool isApart(const Values& left, const Values& right) const {
+        return !std::ranges::equal(left, right, [&](ValueId one, ValueId other) {
+            return one == other || !function.isConstant(one) || !function.isConstant(other);
+        });
+    }
+
+    /// A write `isCertain` if each iteration makes it.
+    std::optional<Kept> examine(OpId loop, OpId id, bool isCertain, const Facts& facts) {
+        const Op& write = function[id];
+        Kept kept = {id};
+        const ValueId array = write.operands[0];
+        const Values indices = function.indicesOf(write);
         const auto anyUse = [&](llvm::function_ref<bool(const Op&)> test) {
             return contains(function, loop, [&](const Op& op) {
-                return !op.operands.empty() && op.operands[0] == kept.array && test(op);
+                return !op.operands.empty() && op.operands[0] == array &&
+                       !(isAccess(op.code) && isApart(function.indicesOf(op), indices)) && test(op);
             });
         };
-        const auto isElsewhere = [&](const Op& op) {
-            return !isAccess(op.code) || function.indicesOf(op) != kept.indices;
-        };
+        const auto isElsewhere = [&](const Op& op) { return !isAccess(op.code) || function.indicesOf(op) != indices; };
         const bool isInBounds = facts.provesPlainlyInBounds(write);
-        if (anyUse(isElsewhere) || (!isInBounds && contains(function, loop, Opcode::Check))) {
+        if (anyUse(isElsewhere) || (!isInBounds && (!isCertain || contains(function, loop, Opcode::Check)))) {
             return std::nullopt;
         }
         const auto shares = [&](const auto& outer) {
-            return !analysis::Footprint(ideal, outer.second, outer.first).owns(kept.array);
+            return !analysis::Footprint(ideal, outer.second, outer.first).owns(array);
         };
         if (function[loop].order == Order::Independent || std::ranges::any_of(around, shares)) {
             if (anyUse([&](const Op& op) { return op.code != Opcode::Accumulate || op.reducers != write.reducers; })) {
@@ -93,11 +103,11 @@ private:
         }
         // Without an axis of its own, an iteration may own the element just because the others skip this loop.
         const auto hasAxis = [&](const auto& outer) {
-            return std::ranges::count(kept.indices, function.indexOf(function[outer.first])) > 0 ||
-                   definedInside(function, outer.first).contains(kept.array);
+            return std::ranges::count(indices, function.indexOf(function[outer.first])) > 0 ||
+                   definedInside(function, outer.first).contains(array);
         };
         kept.needsGuard = !isInBounds || !std::ranges::all_of(around, hasAxis);
-        return kept;
+        return isCertain || !kept.needsGuard ? std::optional(kept) : std::nullopt;
     }
 
     const Function& function;
@@ -109,20 +119,21 @@ private:
 
 Values runOnCell(Builder& builder, OpId loop, const Kept& kept) {
     Function& function = builder.function;
-    const Element element = function.elementOf(kept.array);
-    const ValueId cell = builder.allocate(element, {}, function.definitionOf(kept.array)->text);
+    const ValueId array = function[kept.write].operands[0];
+    const Values indices = function.indicesOf(function[kept.write]);
+    const Element element = function.elementOf(array);
+    const ValueId cell = builder.allocate(element, {}, function.definitionOf(array)->text);
     builder.store(cell, {},
-                  kept.reducer ? builder.identity(*kept.reducer, Type::scalar(element))
-                               : builder.load(kept.array, kept.indices));
+                  kept.reducer ? builder.identity(*kept.reducer, Type::scalar(element)) : builder.load(array, indices));
     Mapping mapping;
     clone(builder, loop, mapping);
     walk(function, builder.last().body(), [&](OpId id) {
-        if (Values& operands = function[id].operands; !operands.empty() && operands[0] == kept.array) {
-            operands.erase(operands.begin() + 1, operands.begin() + 1 + std::ssize(kept.indices));
-            operands[0] = cell;
+        if (Op& op = function[id]; isAccess(op.code) && op.operands[0] == array && function.indicesOf(op) == indices) {
+            op.operands.erase(op.operands.begin() + 1, op.operands.begin() + 1 + std::ssize(indices));
+            op.operands[0] = cell;
         }
     });
-    builder.write(kept.reducer, kept.array, kept.indices, builder.load(cell));
+    builder.write(kept.reducer, array, indices, builder.load(cell));
     return mapping(function[loop].results);
 }
 
@@ -135,13 +146,7 @@ bool keepElements(Function& function) {
             return std::nullopt;
         }
         const Values& operands = function[id].operands;
-        Kept kept = found.at(id);
-        // An index may be the result of a loop that has just been replaced.
-        walk(function, id, [&](OpId op) {
-            if (isAccess(function[op].code) && function[op].operands[0] == kept.array) {
-                kept.indices = function.indicesOf(function[op]);
-            }
-        });
+        const Kept& kept = found.at(id);
         const auto run = [&] { return runOnCell(builder, id, kept); };
         return kept.needsGuard ? builder.branch(builder.less(builder.index(0), operands[0]), run,
                                                 [&] { return Values(operands.begin() + 1, operands.end()); })

@@ -156,12 +156,16 @@ private:
             const ValueId first = yes.yields[slot];
             const ValueId second = no.yields[slot];
             const bool isFlag = function.isConstant(first) && function.isConstant(second);
-            if (speculates || isFlag || first == second) {
+            if (speculates || ((isFlag || first == second) && !keepsChecksAlive(id))) {
                 replace({.span = op.span, .results = {op.results[slot]}},
                         [&](Builder& scratch) { return Values{scratch.select(op.operands[0], first, second)}; });
             }
         }
     }
+
+    /// An element may be the same at every index, and its index must still be checked. With no use of the results, the
+    /// operation would be dead, and its checks with it.
+    [[nodiscard]] bool keepsChecksAlive(OpId id) const { return contains(function, id, Opcode::Check); }
 
     bool removeTrivialLoop(const Op& op) {
         const int64_t count = function.integerOf(op.operands[0]).value_or(-1);
@@ -197,7 +201,8 @@ private:
                     unchanged.set(body.parameters[slot + 1], initial);
                     mapping.set(op.results[slot], initial);
                 }
-            } else if (reducer == Reducer::Add && isInteger(function.elementOf(initial)) && !inside.contains(yielded)) {
+            } else if (reducer == Reducer::Add && isInteger(function.elementOf(initial)) && !inside.contains(yielded) &&
+                       !keepsChecksAlive(id)) {
                 replace({.span = op.span, .results = {op.results[slot]}}, [&](Builder& scratch) {
                     const ValueId count = scratch.convert(op.operands[0], function.elementOf(initial));
                     return Values{scratch.add(initial, scratch.multiply(count, yielded))};

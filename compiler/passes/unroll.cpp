@@ -1,4 +1,6 @@
-#include "ir/walk.h"
+#include "analysis/effects.h"
+#include "analysis/reuse.h"
+#include "analysis/variation.h"
 #include "passes/passes.h"
 
 namespace arrayc::passes {
@@ -31,15 +33,61 @@ bool isWorthUnrolling(const Function& function, OpId id, int64_t count) {
     return count <= (isNest ? mostIterationsOfNest : mostIterations) && size * count <= largestResult;
 }
 
+/// Whether all its iterations go into one total, be that a result or an element.
+bool reduces(const Function& function, OpId id) {
+    const Op& loop = function[id];
+    if (loop.code != Opcode::Loop || !loop.results.empty()) {
+        return loop.code == Opcode::Loop && loop.results.size() == 1;
+    }
+    const analysis::Variation variation(function, id);
+    const auto movesOn = [&](const Op& op) {
+        const auto isUniform = [&](ValueId operand) { return variation.isUniform(operand); };
+        return analysis::changesArray(op) &&
+               (op.code != Opcode::Accumulate || !std::all_of(op.operands.begin(), op.operands.end() - 1, isUniform));
+    };
+    return !contains(function, id, movesOn);
+}
+
+/// Finds the short loops that belong to the long reduction of a product, as the window of a convolution does. Kept as
+/// loops, they can be tiled with it.
+void findWindows(const Function& function, RegionId region, std::vector<OpId>& around,
+                 std::unordered_set<OpId>& found) {
+    bool isInnermost = true;
+    for (const OpId id : function[region].ops) {
+        if (function[id].code == Opcode::Loop) {
+            isInnermost = false;
+            around.push_back(id);
+            findWindows(function, function[id].body(), around, found);
+            around.pop_back();
+        }
+    }
+    constexpr size_t leastLevels = 4;
+    if (!isInnermost || around.size() < leastLevels) {
+        return;
+    }
+    const auto first =
+        std::find_if_not(around.rbegin(), around.rend(), [&](OpId id) { return reduces(function, id); }).base();
+    const auto isLong = [&](OpId id) {
+        return function.integerOf(function[id].operands[0]).value_or(INT64_MAX) > mostIterations;
+    };
+    if (std::any_of(first, around.end(), isLong) &&
+        std::any_of(around.begin(), first, [&](OpId id) { return analysis::rereadsMatrix(function, id); })) {
+        found.insert(first, around.end());
+    }
+}
+
 } // namespace
 
 bool unrollLoops(Function& function) {
+    std::vector<OpId> around;
+    std::unordered_set<OpId> windows;
+    findWindows(function, Function::body, around, windows);
     bool changed = false;
     rewrite(function, Function::body, [&](Builder& builder, OpId id) -> std::optional<Values> {
         const Op& loop = function[id];
         const std::optional<int64_t> count =
             loop.code == Opcode::Loop ? function.integerOf(loop.operands[0]) : std::nullopt;
-        if (!count || loop.plan.staysApart() || !isWorthUnrolling(function, id, *count)) {
+        if (!count || loop.plan.staysApart() || windows.contains(id) || !isWorthUnrolling(function, id, *count)) {
             return std::nullopt;
         }
         Values state(loop.operands.begin() + 1, loop.operands.end());

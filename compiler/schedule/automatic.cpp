@@ -13,6 +13,11 @@ using Kind = Directive::Kind;
 
 namespace {
 
+/// Threads in a guarded version do not keep them from a loop around it.
+bool hasThreadsForAllSizes(const Op& op) {
+    return op.plan.parallel && !isVersion(op.plan.stage());
+}
+
 class Chooser {
 public:
     explicit Chooser(Function& function) : function(function), scatters(findScatters(function)) {
@@ -56,7 +61,7 @@ private:
         for (const OpId id : function[region].ops) {
             const Op& op = function[id];
             if (op.order == Order::Independent && !op.plan.serial && !isSmallForCertain(function, id) &&
-                !contains(function, id, [](const Op& inner) { return inner.plan.parallel; })) {
+                !contains(function, id, hasThreadsForAllSizes)) {
                 const FlatNest nest(function, id, scatters, [](const Op& inner) { return !inner.plan.serial; });
                 for (const OpId level : nest.loops()) {
                     function[level].plan.parallel = true;

@@ -333,10 +333,17 @@ void Applier::addVersion(const Directive& directive) {
     if (!directive.guard || !versions.insert(stageOf(directive)).second) {
         return;
     }
+    // What the guard says of a checked size also holds for the counts that are made of it.
+    Mapping checked;
+    for (const OpId id : function[Function::body].ops) {
+        if (const Op& op = function[id]; op.code == Opcode::Size && function.definitionOf(op.operands[0]) == nullptr) {
+            checked.set(op.operands[0], op.result());
+        }
+    }
     Values sizes;
     for (size_t slot = 0; slot < function.signature.slots.size(); ++slot) {
         if (function.signature.slots[slot].role == Slot::Role::Size) {
-            sizes.push_back(function[Function::body].parameters[slot]);
+            sizes.push_back(checked(function[Function::body].parameters[slot]));
         }
     }
     const Guard& guard = schedule.guards[*directive.guard];
@@ -417,11 +424,11 @@ void Applier::applyReorder(const Directive& directive) {
     std::vector<OpId> named;
     std::vector<OpId> chain;
     // Where one stage is inlined into another, their loops can change places.
-    const std::vector<OpId> nests = nestsOf(function, stageOf(directive));
     std::vector<OpId> others;
-    if (!nests.empty()) {
-        others = placeOf(function, nests.back()).around;
-        walk(function, nests.back(), [&](OpId id) { others.push_back(id); });
+    for (const std::vector<OpId> nests = nestsOf(function, stageOf(directive));
+         const OpId nest : nests | std::views::reverse) {
+        std::ranges::copy(placeOf(function, nest).around, std::back_inserter(others));
+        walk(function, nest, [&](OpId id) { others.push_back(id); });
     }
     LoopIndex index = indexLoops(function);
     for (size_t argument = 0; argument < directive.names.size(); ++argument) {

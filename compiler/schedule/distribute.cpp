@@ -121,7 +121,9 @@ private:
         const Op& innermost = function[nest.innermost()];
         ValueId grain = builder.max(least, builder.groups(builder.index(unitWork), iterationWork));
         if (innermost.plan.vectorized) {
-            const ValueId piece = builder.index(std::max<int64_t>(pieceOfVectorLoop, innermost.plan.lanes));
+            const bool hasArrays = contains(function, nest.innermost(), Opcode::Allocate);
+            const ValueId piece = builder.index(
+                std::max<int64_t>(hasArrays ? mostLanesWithArrays : pieceOfVectorLoop, innermost.plan.lanes));
             grain = builder.product(std::array{builder.groups(grain, piece), piece});
         }
         const ValueId small =

@@ -3,6 +3,7 @@
 #include "schedule/nest.h"
 #include "schedule/rewrites.h"
 #include "schedule/searches.h"
+#include "schedule/totals.h"
 
 namespace arrayc::schedule {
 
@@ -17,10 +18,11 @@ constexpr int64_t largestConstantRoom = 4096;
 /// Each iteration of the outer loop keeps its own order, so that is legal whenever those are independent.
 class Interchange {
 public:
-    Interchange(Builder& builder, LoopPair loops)
+    /// `isShort` says whether the inner loop is known to be short enough for a plain sum.
+    Interchange(Builder& builder, LoopPair loops, bool isShort)
         : function(builder.function), builder(builder), loops(loops), outer(function[loops.outer]),
           inner(function[loops.inner]), inside(definedInside(function, loops.outer)),
-          effects(analysis::effectsOf(function, loops.outer)) {
+          effects(analysis::effectsOf(function, loops.outer)), isShort(isShort) {
         const std::vector<OpId>& ops = function[outer.body()].ops;
         const auto middle = std::ranges::find(ops, loops.inner);
         before.assign(ops.begin(), middle);
@@ -124,8 +126,7 @@ private:
         for (size_t slot = 0; slot < inner.results.size(); ++slot) {
             // Totals in memory are not summed in blocks; wider ones keep a long sum as accurate.
             const Element element = function.elementOf(inner.results[slot]);
-            const bool widens = element == Element::F32 && inner.reducers[slot] == Reducer::Add &&
-                                constantBoundOf(function, inner.operands[0]).value_or(INT64_MAX) > longestPlainSum;
+            const bool widens = element == Element::F32 && inner.reducers[slot] == Reducer::Add && !isShort;
             totals.push_back(allocateForEach(widens ? Element::F64 : element, {}, stage,
                                              "holds the totals of " + inner.plan.name()));
         }
@@ -261,6 +262,7 @@ private:
     const Op& inner;
     ValueSet inside;
     analysis::Effects effects;
+    bool isShort;
     std::vector<OpId> before;
     std::vector<OpId> after;
     /// The arrays of `before`, and those with one more axis that replace them.
@@ -300,9 +302,11 @@ LoopPair interchange(Function& function, LoopPair loops) {
                    whyNotIndependent(function, loop));
         }
     }
+    shareTotals(function, loops);
+    const bool isShort = isShortSum(function, loops.inner);
     LoopPair result;
     replace(function, loops.outer, [&](Builder& builder) {
-        Interchange interchange(builder, loops);
+        Interchange interchange(builder, loops, isShort);
         Values results = interchange.run();
         result = interchange.result;
         return results;

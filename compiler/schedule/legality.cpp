@@ -49,14 +49,21 @@ std::string whyNotInLanes(const Function& function, OpId loop, const Scatters& s
         return fmt::format("several iterations may update the same element of {}",
                            quoted(function, found->second.front().array));
     }
+    const ValueSet inside = contains(function, loop, Opcode::Allocate) ? definedInside(function, loop) : ValueSet{};
+    const auto isSharedShape = [&](const Values& shape) {
+        return std::ranges::none_of(shape, [&](ValueId extent) { return inside.contains(extent); });
+    };
     std::string reason;
     contains(function, loop, [&](const Op& op) {
-        const bool makesArray = op.code == Opcode::Allocate || op.code == Opcode::View;
+        const bool hasOwnShape = op.code == Opcode::Allocate && !isSharedShape(op.operands);
         if (op.code == Opcode::Print) {
             reason = "it prints";
-        } else if (makesArray || op.code == Opcode::Detach || sorts(op.code)) {
-            reason = fmt::format("each iteration has its own memory for {}",
-                                 quoted(function, makesArray ? op.result() : op.operands[0]));
+        } else if (hasOwnShape || op.code == Opcode::View) {
+            reason = fmt::format("each iteration has its own shape for {}", quoted(function, op.result()));
+        } else if (op.code == Opcode::Detach) {
+            reason = fmt::format("each iteration has its own shape for {}", quoted(function, op.operands[0]));
+        } else if (sorts(op.code)) {
+            reason = "it sorts";
         }
         return !reason.empty();
     });

@@ -112,7 +112,7 @@ std::optional<ReductionNest> matchReduction(const Function& function, OpId loop)
             return std::nullopt;
         }
     }
-    const bool canTurn = nest.moving.size() == 1 && nest.reducing.size() == 1;
+    const bool canTurn = nest.moving.size() == 1;
     return nest.moving.empty() || body.size() > longestBody || (nest.isTurned && !canTurn) ? std::nullopt
                                                                                            : std::optional(nest);
 }

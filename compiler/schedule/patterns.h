@@ -14,7 +14,7 @@ struct ReductionNest {
     /// The loads that move along one axis with the innermost of the outer loops, and those that stay.
     std::vector<ir::OpId> moving;
     std::vector<ir::OpId> staying;
-    /// Whether that axis is not the last, as in `a @ b.T`. Then one load moves, and there is one reducing loop.
+    /// Whether that axis is not the last, as in `a @ b.T`. Then one load moves.
     bool isTurned = false;
 };
 

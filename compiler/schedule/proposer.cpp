@@ -25,18 +25,20 @@ bool Proposer::isLong(OpId loop, int64_t least) const {
     return function.integerOf(countOf(loop)).value_or(INT64_MAX) >= least;
 }
 
+bool Proposer::isTaken(const Op& op) const {
+    return changed.contains(&op) ||
+           std::ranges::any_of(op.plan.labels, [&](const Label& label) { return taken.contains(label.stage); });
+}
+
 bool Proposer::isFree(const std::vector<OpId>& loops) const {
-    const auto isTaken = [&](const Label& label) { return taken.contains(label.stage); };
     return std::ranges::all_of(loops, [&](OpId loop) {
         return !function[loop].plan.labels.empty() && labelOf(loop).stage == labelOf(loops.front()).stage &&
-               std::ranges::none_of(function[loop].plan.labels, isTaken);
+               !isTaken(function[loop]);
     });
 }
 
 bool Proposer::isUntouched(OpId nest) const {
-    return !contains(function, nest, [&](const Op& op) {
-        return std::ranges::any_of(op.plan.labels, [&](const Label& label) { return taken.contains(label.stage); });
-    });
+    return !contains(function, nest, [&](const Op& op) { return isTaken(op); });
 }
 
 bool Proposer::isSkewed(OpId loop) const {
@@ -45,18 +47,25 @@ bool Proposer::isSkewed(OpId loop) const {
     });
 }
 
+bool Proposer::isCrowded() const {
+    constexpr size_t directivesOfFourProducts = 64;
+    return schedule.directives.size() > directivesOfFourProducts;
+}
+
 Directive& Proposer::add(OpId loop, Kind kind, const std::vector<std::string>& names, std::optional<int64_t> factor) {
     Directive& directive =
         schedule.directives.emplace_back(Directive{.kind = kind, .stage = {labelOf(loop).stage}, .factor = factor});
     for (const std::string& name : names) {
         directive.names.push_back({name});
     }
-    taken.insert(directive.stage.text);
+    changed.insert(&function[loop]);
+    if (directive.namesConsumer() || kind == Kind::Skew) {
+        taken.insert({directive.stage.text, directive.namesConsumer() ? names.front() : ""});
+    }
     return directive;
 }
 
-void Proposer::keepPlain(const std::vector<OpId>& outer, const std::vector<OpId>& loops, bool whenBelow,
-                         int64_t limit) {
+std::optional<size_t> Proposer::guardFor(const std::vector<OpId>& loops, bool whenBelow, int64_t limit) {
     Guard guard;
     Builder builder(guard.holds, Function::body);
     const std::vector<Slot>& slots = function.signature.slots;
@@ -73,7 +82,7 @@ void Proposer::keepPlain(const std::vector<OpId>& outer, const std::vector<OpId>
         }
     }
     if (!least) {
-        return;
+        return std::nullopt;
     }
     guard.text += fmt::format(" {} {}", whenBelow ? '<' : '>', limit);
     guard.holds[Function::body].yields = {whenBelow ? builder.less(least, builder.index(limit))
@@ -82,8 +91,14 @@ void Proposer::keepPlain(const std::vector<OpId>& outer, const std::vector<OpId>
     if (position == schedule.guards.size()) {
         schedule.guards.push_back(std::move(guard));
     }
-    for (const OpId loop : outer) {
-        add(loop, Kind::Parallel, {labelOf(loop).loop}).guard = position;
+    return position;
+}
+
+void Proposer::keepPlain(const std::vector<OpId>& outer, const std::vector<OpId>& loops, bool whenBelow,
+                         int64_t limit) {
+    const std::optional<size_t> guard = guardFor(loops, whenBelow, limit);
+    for (const OpId loop : guard ? outer : std::vector<OpId>{}) {
+        add(loop, Kind::Parallel, {labelOf(loop).loop}).guard = guard;
     }
 }
 

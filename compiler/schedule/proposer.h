@@ -29,21 +29,31 @@ public:
     /// The position of a size among the export's, if the count is one.
     [[nodiscard]] std::optional<size_t> sizeOf(ir::OpId loop) const;
     [[nodiscard]] bool isLong(ir::OpId loop, int64_t least = narrowestTiled) const;
-    /// Whether the loops belong to one stage, which has no directives yet.
+    /// Whether the loops belong to one stage, and have no directives yet.
     [[nodiscard]] bool isFree(const std::vector<ir::OpId>& loops) const;
-    /// Whether no stage in the nest has any.
+    /// Whether no loop in the nest has any.
     [[nodiscard]] bool isUntouched(ir::OpId nest) const;
     [[nodiscard]] bool isSkewed(ir::OpId loop) const;
+    /// Whether there are so many directives that a version which only saves some time would cost too much to compile.
+    [[nodiscard]] bool isCrowded() const;
 
     /// A directive for the stage of the loop.
     ir::Directive& add(ir::OpId loop, ir::Directive::Kind kind, const std::vector<std::string>& names,
                        std::optional<int64_t> factor = {});
-    /// Keeps a plain version of the nest for when the least count of `loops` is below the limit, or above it.
+    /// The position of a guard for when the least count of `loops` is below the limit, or above it. There is none
+    /// unless one of them is a size.
+    std::optional<size_t> guardFor(const std::vector<ir::OpId>& loops, bool whenBelow, int64_t limit);
+    /// Keeps a plain version of the nest behind such a guard.
     void keepPlain(const std::vector<ir::OpId>& outer, const std::vector<ir::OpId>& loops, bool whenBelow,
                    int64_t limit);
 
 private:
+    [[nodiscard]] bool isTaken(const ir::Op& op) const;
+
+    /// The stages that had directives before, or have been placed.
     std::set<std::string> taken;
+    /// The loops that have got directives. Other copies of their stages can still get their own.
+    std::set<const ir::Op*> changed;
     ir::Schedule& schedule;
 };
 

@@ -7,6 +7,9 @@
 
 namespace arrayc::schedule {
 
+/// Where each lane has arrays of its own, more lanes would crowd the cache, and leave too few steps for the threads.
+constexpr int64_t mostLanesWithArrays = 32;
+
 /// Marks, on each path through the nests that has no vector loop yet, the loop that gains most from running in lanes,
 /// if one does. Gives those.
 std::vector<ir::OpId> chooseVectorLoops(ir::Function& function);
@@ -25,6 +28,9 @@ void versionTiles(ir::Function& function);
 /// Puts the loops that are marked for threads into `Parallel` operations. Reductions are taken in chunks that the sizes
 /// fix.
 void distribute(ir::Function& function);
+
+/// Gives vectors to what leads up to updates that may collide, where that is more work than the updates.
+void stageScatters(ir::Function& function);
 
 /// Makes long sums of floats add up blocks of their terms first.
 void blockSums(ir::Function& function);

@@ -3,6 +3,8 @@
 #include "schedule/padding.h"
 #include "schedule/schedule.h"
 
+#include <climits>
+
 namespace arrayc::schedule {
 
 using namespace ir;
@@ -117,9 +119,9 @@ private:
             if (!padding || !padding->isInLanes) {
                 continue;
             }
-            int bytes = 1;
+            int bytes = INT_MAX;
             for (const auto& [array, axis] : padding->axes) {
-                bytes = std::max(bytes, bytesOf(function.elementOf(array)));
+                bytes = std::min(bytes, bytesOf(function.elementOf(array)));
             }
             if (bound * bytes >= bytesOfWideTile) {
                 const int64_t narrow = bytesOfNarrowTile / bytes;

@@ -19,6 +19,10 @@ constexpr double lanes = 8;
 constexpr double scatteredLaneCost = 2;
 /// The same where each lane takes a run of elements at a time.
 constexpr double laneCostInRun = 0.5;
+/// An access whose lanes are a few elements apart takes whole vectors and shuffles them.
+constexpr double denseRunCost = 4;
+/// Arrays in the lanes take as many times the memory, which is worth it only where inner loops gain less than this.
+constexpr double leastGainOfInnerLoops = 2;
 /// Folding the lanes of an accumulator.
 constexpr double foldCost = 8;
 /// Lanes wait for the slowest in a loop whose count varies.
@@ -50,8 +54,10 @@ public:
             for (const RegionId nested : op.regions) {
                 inner += choose(nested);
             }
-            const double asItIs = infoOf(op.code).cost + (isLoop(op.code) ? tripsOf(op) * (inner + 1) : inner);
-            const double inLanes = canVectorize(id) ? costInLanes(id) : asItIs;
+            const double asItIs = costAround(op, inner);
+            const bool isCandidate = canVectorize(id) && (!contains(function, id, Opcode::Allocate) ||
+                                                          asItIs * leastGainOfInnerLoops > scalarCostOf(id));
+            const double inLanes = isCandidate ? costInLanes(id) : asItIs;
             if (inLanes < asItIs) {
                 walk(function, id, [&](OpId nested) { function[nested].plan.vectorized = nested == id; });
             }
@@ -64,6 +70,22 @@ private:
     [[nodiscard]] double tripsOf(const Op& loop) const {
         return static_cast<double>(
             std::min(function.integerOf(loop.operands[0]).value_or(INT64_MAX), analysis::assumedTrips));
+    }
+
+    [[nodiscard]] double scalarCostOf(OpId id) const {
+        const Op& op = function[id];
+        double inner = 0;
+        for (const RegionId region : op.regions) {
+            for (const OpId nested : function[region].ops) {
+                inner += scalarCostOf(nested);
+            }
+        }
+        return costAround(op, inner);
+    }
+
+    /// Without lanes of its own, if its regions cost `inner`.
+    [[nodiscard]] double costAround(const Op& op, double inner) const {
+        return infoOf(op.code).cost + (isLoop(op.code) ? tripsOf(op) * (inner + 1) : inner);
     }
 
     [[nodiscard]] bool canVectorize(OpId id) const {
@@ -121,21 +143,31 @@ private:
             ((op.code == Opcode::FloorDivide || op.code == Opcode::Modulo) && !function.isConstant(op.operands[1]))) {
             return lanes;
         }
-        if (isAccess(op.code) && !isContiguous(op, variation)) {
-            return lanes * scatteredLaneCost;
+        const double registers = bytesOf(function.elementOf(op.operands[0])) == 8 ? 2 : 1;
+        if (!isAccess(op.code)) {
+            return registers;
         }
-        return bytesOf(function.elementOf(op.operands[0])) == 8 ? 2 : 1;
+        const int64_t stride = strideOf(op, variation).value_or(INT64_MAX);
+        if (stride == 1 || stride == -1 || (stride == 0 && !variation.isUniform(op.operands[0]))) {
+            return registers;
+        }
+        return stride > 1 && stride <= longestDenseRun ? registers * denseRunCost : lanes * scatteredLaneCost;
     }
 
-    [[nodiscard]] bool isContiguous(const Op& access, const Variation& variation) const {
-        Values indices = function.indicesOf(access);
+    /// How many elements apart the lanes are, if that is a small constant.
+    [[nodiscard]] std::optional<int64_t> strideOf(const Op& access, const Variation& variation) const {
+        const Values indices = function.indicesOf(access);
         const Values shape = function.shapeOf(access.operands[0]);
-        while (!indices.empty() && function.integerOf(shape[indices.size() - 1]) == 1) {
-            indices.pop_back();
+        const auto moves = [&](ValueId index) { return !variation.isUniform(index); };
+        const auto moving = std::ranges::find_if(indices, moves);
+        if (moving == indices.end()) {
+            return 0;
         }
-        const int64_t stride = indices.empty() ? 0 : variation.strideOf(indices.back()).value_or(0);
-        return (stride == 1 || stride == -1) && std::all_of(indices.begin(), indices.end() - 1,
-                                                            [&](ValueId index) { return variation.isUniform(index); });
+        const int64_t step = variation.strideOf(*moving).value_or(INT64_MAX);
+        const int64_t size =
+            function.constantSizeOf(std::span(shape).subspan(moving - indices.begin() + 1)).value_or(INT64_MAX);
+        const bool isSmall = step >= -1 && step <= longestDenseRun && size <= longestDenseRun;
+        return isSmall && std::none_of(moving + 1, indices.end(), moves) ? std::optional(step * size) : std::nullopt;
     }
 
     Function& function;

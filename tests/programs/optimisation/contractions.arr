@@ -88,3 +88,40 @@ export fn each_column(x: f64[n + 1, d]) -> f64[d] => [variance(x[:, j]) for j in
 #>     for found, want in zip(spread(x), (x.var(0), np.ptp(x, axis=0), x.argmax(0))):
 #>         close(found, want)
 #>     close(each_column(x), x.var(0))
+
+# A convolution has one tile of totals for its whole window, in any layout and style.
+export fn planes(x: f32[n, c, h, w], f: f32[k, c, 3, 3]) -> f32[n, k, h - 2, w - 2] {
+    return [sum(x[b, :, i:i + 3, j:j + 3] * f[o]) for b in 0..n, o in 0..k, i in 0..h - 2, j in 0..w - 2]
+}
+export fn filters_first(x: f32[n, h, w, c], f: f32[k, 3, 3, c]) -> f32[n, h - 2, w - 2, k] {
+    return [sum(x[b, i:i + 3, j:j + 3] * f[o]) for b in 0..n, i in 0..h - 2, j in 0..w - 2, o in 0..k]
+}
+export fn window_loops(x: f32[n, h, w, c], f: f32[3, 3, c, k]) -> f32[n, h - 2, w - 2, k] {
+    var y = zeros(f32[n, h - 2, w - 2, k])
+    parfor b in 0..n, i in 0..h - 2, j in 0..w - 2, o in 0..k {
+        for p in 0..3, q in 0..3, r in 0..c {
+            y[b, i, j, o] += x[b, i + p, j + q, r] * f[p, q, r, o]
+        }
+    }
+    return y
+}
+
+#> for n, h, w, c, k in ((1, 3, 3, 1, 1), (2, 5, 13, 0, 9), (2, 6, 71, 5, 70), (1, 4, 12, 460, 17)):
+#>     x, f = rng.integers(-3, 4, (n, h, w, c)), rng.integers(-3, 4, (3, 3, c, k))
+#>     wanted = sum(x[:, p:p + h - 2, q:q + w - 2] @ f[p, q] for p in range(3) for q in range(3))
+#>     same(planes(x.transpose(0, 3, 1, 2), f.transpose(3, 2, 0, 1)), wanted.transpose(0, 3, 1, 2))
+#>     same(filters_first(x, f.transpose(3, 0, 1, 2)), wanted)
+#>     same(window_loops(x, f), wanted)
+
+# Each copy of a time step is tiled, on either side of the depth up to which a tile takes all its terms at once.
+export fn powers(start: f32[n, d], w: f32[d, d], steps: i64) -> f32[n, d] {
+    var h = start
+    for t in 0..steps {
+        h = clip(h @ w, -5, 5)
+    }
+    return h
+}
+
+#> for n, d in ((9, 70), (13, 1024), (8, 1025)):
+#>     h, w = rng.integers(-1, 2, (n, d)), rng.integers(-1, 2, (d, d))
+#>     same(powers(h, w, 3), ((h @ w).clip(-5, 5) @ w).clip(-5, 5).dot(w).clip(-5, 5))

@@ -37,3 +37,27 @@ export fn shared_bins(x: i64[n, m], bins: u8[n]) -> i64[256] {
 #> into_row(y, 5, [])
 #> same(y, [0, 7])
 #> fails("INDEX", into_row, y, 2, [1])
+
+# Several totals of one array, under a condition.
+export fn pulls(p: f64[n, 3], at: i64) -> f64[n, 3] {
+    var f = ones(f64[n, 3])
+    parfor i in 0..n {
+        for j in 0..n {
+            if p[j, 0] > p[i, 0] {
+                f[i] += p[j] - p[i]
+            }
+        }
+        for j in 0..n {
+            if p[j, 0] > 100 {
+                f[i, at] = p[j, 1]
+            }
+        }
+    }
+    return f
+}
+
+#> for n in (0, 1, 37):
+#>     p = rng.integers(-5, 5, (n, 3))
+#>     same(pulls(p, 1 << 40), 1 + ((p - p[:, None]) * (p[:, :1] > p[:, None, :1])).sum(1))
+#> same(pulls([[101, 7, 0]], 2), [[1, 1, 7]])
+#> fails("INDEX", pulls, [[101, 7, 0]], 3)

@@ -1,6 +1,7 @@
 #include "check/context.h"
 
 #include "analysis/formula.h"
+#include "analysis/prover.h"
 
 #include <fmt/ranges.h>
 
@@ -102,6 +103,10 @@ void Context::limitExtent(ValueId extent) {
 
 bool Context::same(ValueId left, ValueId right) {
     return wrapping.of(left) == wrapping.of(right);
+}
+
+bool Context::isAtMost(ValueId left, ValueId right) {
+    return analysis::Facts(wrapping).provesAtMost(left, right);
 }
 
 std::optional<uint64_t> Context::certainDifference(ValueId left, ValueId right) {

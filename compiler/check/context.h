@@ -76,8 +76,9 @@ public:
     ValueId extentFrom(ValueId value);
     /// Fails at run time unless the number is small enough to be an extent, so that sums of such cannot wrap.
     void limitExtent(ValueId extent);
-    /// Whether two extents are equal for certain.
+    /// Whether two extents are equal for certain, and whether the first is no larger.
     bool same(ValueId left, ValueId right);
+    bool isAtMost(ValueId left, ValueId right);
     /// By how much two extents differ whenever neither is empty, if that is a constant other than 0.
     std::optional<uint64_t> certainDifference(ValueId left, ValueId right);
 

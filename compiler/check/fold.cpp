@@ -7,7 +7,7 @@ namespace arrayc::check {
 namespace {
 
 /// A scan takes this much of a long vector at a time, so that its second pass finds the first one's work in the cache.
-constexpr int64_t elementsInRound = 1 << 18;
+constexpr int64_t elementsInRound = 1 << 17;
 /// Adding floats takes up to four cycles, and one element can be stored in each.
 constexpr int64_t termsInGroup = 4;
 

@@ -20,9 +20,15 @@ ValueId choose(ir::Builder& builder, ValueId condition, llvm::function_ref<Value
 
 /// Wraps a bound of a slice, and clamps it to `lowest` or `highest` where given. A start is clamped only on the side
 /// that the slice begins on, and a stop on the other: beyond the far side the slice is empty anyway.
-ValueId wrapBound(ir::Builder& builder, ValueId bound, ValueId extent, ValueId lowest, ValueId highest) {
+ValueId wrapBound(Context& context, ValueId bound, ValueId extent, ValueId lowest, ValueId highest) {
+    ir::Builder& builder = context.builder;
+    const ValueId zero = builder.index(0);
+    if (!builder.function.isConstant(bound) && highest && context.isAtMost(zero, bound) &&
+        context.isAtMost(bound, highest)) {
+        return bound;
+    }
     return choose(
-        builder, builder.less(bound, builder.index(0)),
+        builder, builder.less(bound, zero),
         [&] {
             const ValueId wrapped = builder.exactly(Opcode::Add, bound, extent);
             return lowest ? builder.max(wrapped, lowest) : wrapped;
@@ -52,15 +58,15 @@ void applySlice(Context& context, Tensor& result, const Axis& axis, const Subscr
     context.check(builder.apply(Opcode::NotEqual, {step, zero}), ir::Status::Arithmetic, "the step of a slice is 0");
     const ValueId forwards = builder.less(zero, step);
     const ValueId start = choose(
-        builder, forwards, [&] { return item.start ? wrapBound(builder, item.start, axis.extent, zero, {}) : zero; },
+        builder, forwards, [&] { return item.start ? wrapBound(context, item.start, axis.extent, zero, {}) : zero; },
         [&] {
             const ValueId last = builder.exactly(Opcode::Add, axis.extent, before);
-            return item.start ? wrapBound(builder, item.start, axis.extent, {}, last) : last;
+            return item.start ? wrapBound(context, item.start, axis.extent, {}, last) : last;
         });
     const ValueId stop = choose(
         builder, forwards,
-        [&] { return item.stop ? wrapBound(builder, item.stop, axis.extent, {}, axis.extent) : axis.extent; },
-        [&] { return item.stop ? wrapBound(builder, item.stop, axis.extent, before, {}) : before; });
+        [&] { return item.stop ? wrapBound(context, item.stop, axis.extent, {}, axis.extent) : axis.extent; },
+        [&] { return item.stop ? wrapBound(context, item.stop, axis.extent, before, {}) : before; });
     advance(builder, result, axis, start);
     const ValueId count = builder.apply(Opcode::RangeCount, {start, stop, step});
     result.axes.push_back({context.same(count, axis.extent) ? axis.extent : count, axis.source,

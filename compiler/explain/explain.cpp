@@ -61,6 +61,9 @@ public:
             if (op.plan.parallel) {
                 threaded.insert(op.plan.name());
             }
+            if (op.plan.vectorized && op.plan.purpose.empty()) {
+                vectorized.insert(op.plan.name());
+            }
             for (const Label& label : op.plan.labels) {
                 hosts.emplace(label.text(), op.plan.name());
             }
@@ -181,7 +184,7 @@ private:
 
     [[nodiscard]] std::string inLanes(OpId loop, const std::vector<const Op*>& around) const {
         const Op& op = function[loop];
-        if (op.plan.vectorized) {
+        if (op.plan.vectorized || (scatters.contains(loop) && vectorized.contains(op.plan.name()))) {
             return widthsOf(op);
         }
         std::string reason = whyPlain(loop, around);
@@ -248,6 +251,7 @@ private:
     std::set<std::string> remaining;
     std::set<std::string> explained;
     std::set<std::string> threaded;
+    std::set<std::string> vectorized;
     /// For each label, the name of a loop of the scheduled IR that bears it.
     std::map<std::string, std::string> hosts;
 };

@@ -45,6 +45,9 @@ void materialize(ir::Function& function);
 /// Computes an array where it is later copied to, such as in the caller's memory.
 void removeCopies(ir::Function& function);
 
+/// Where a nest overwrites what an earlier one filled with one value, fills only the rest.
+void trimFills(ir::Function& function);
+
 /// Replaces each complex value with its two parts. A temporary array becomes two; any other gets a last axis of 2.
 void splitComplex(ir::Function& function);
 

@@ -16,7 +16,8 @@ namespace {
 
 /// With a longer body the arithmetic is the limit, whatever the order.
 constexpr size_t longestBody = 16;
-constexpr size_t longestScatter = 8;
+/// An update that costs more is better worked out in vectors.
+constexpr double longestScatter = 8;
 /// A walk down a column misses the cache at each step, which only a body longer than this would hide.
 constexpr size_t longestColumnBody = 48;
 /// A cache line of `f32`, and the operations that as many copies of a body may have.
@@ -270,7 +271,7 @@ std::optional<Transposition> matchTransposition(const Function& function, OpId l
 
 bool isShortScatter(const Function& function, OpId loop) {
     const Op& op = function[loop];
-    if (op.code != Opcode::Loop || op.plan.labels.empty() || sizeOf(function, loop) > longestScatter ||
+    if (op.code != Opcode::Loop || op.plan.labels.empty() || analysis::costOf(function, op.body()) > longestScatter ||
         function.isConstant(op.operands[0])) {
         return false;
     }

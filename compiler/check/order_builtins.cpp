@@ -10,9 +10,6 @@ namespace arrayc::check {
 
 namespace {
 
-/// The window of a 5 by 5 median filter. The code grows with the square of this.
-constexpr int64_t longestExchangedRow = 25;
-
 Tensor sortable(Context& context, const Arguments& arguments) {
     if (const Arguments::Item* axis = arguments.option("axis")) {
         context.failAt(axis->span, fmt::format("'{}' works on the last axis", arguments.callee),
@@ -37,45 +34,8 @@ Tensor sortCopy(Context& context, const Tensor& array, ir::Op op) {
     return copy;
 }
 
-/// Only neighbours change places, so the order is stable. Without branches, each lane of a vector can sort a row.
-void sortByExchanges(ir::Builder& builder, Values& row) {
-    const auto isNumber = [&](ValueId value) { return builder.equal(value, value); };
-    for (size_t round = 0; round < row.size(); ++round) {
-        for (size_t left = round % 2; left + 1 < row.size(); left += 2) {
-            const ValueId first = row[left];
-            const ValueId second = row[left + 1];
-            const ValueId swaps = builder.both(builder.invert(builder.atMost(first, second)), isNumber(second));
-            row[left] = builder.select(swaps, second, first);
-            row[left + 1] = builder.select(swaps, first, second);
-        }
-    }
-}
-
 Value sort(Context& context, const Arguments& arguments) {
-    ir::Builder& builder = context.builder;
-    const Tensor operand = sortable(context, arguments);
-    const Values shape = operand.shape();
-    const int64_t length = context.function.integerOf(shape.back()).value_or(INT64_MAX);
-    if (length > longestExchangedRow || operand.element() == Element::Bool) {
-        return sortCopy(context, operand, {.code = ir::Opcode::Sort});
-    }
-    const ValueId sorted = builder.allocate(operand.element(), shape);
-    builder.forEach(Values(shape.begin(), shape.end() - 1), [&](const Values& outer) {
-        const auto indicesOf = [&](int64_t position) {
-            Values indices = outer;
-            indices.push_back(builder.index(position));
-            return indices;
-        };
-        Values row;
-        for (int64_t position = 0; position < length; ++position) {
-            row.push_back(elementAt(context, operand, indicesOf(position)));
-        }
-        sortByExchanges(builder, row);
-        for (int64_t position = 0; position < length; ++position) {
-            builder.store(sorted, indicesOf(position), row[position]);
-        }
-    });
-    return whole(context, sorted, operand.kind.weak);
+    return sortCopy(context, sortable(context, arguments), {.code = ir::Opcode::Sort});
 }
 
 Value argsort(Context& context, const Arguments& arguments) {

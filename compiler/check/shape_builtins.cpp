@@ -69,14 +69,53 @@ Values extentsFor(Context& context, const Arguments& extents, ValueId size, cons
 }
 
 // One axis can be split without moving anything.
+/// The same elements with no copy, if each axis becomes one or more of the new ones.
+std::optional<Tensor> withSplitAxes(Context& context, const Tensor& array, const Values& shape) {
+    ir::Builder& builder = context.builder;
+    if (array.rank() < 2 || context.function.constantSizeOf(array.shape()) || array.exact) {
+        return std::nullopt;
+    }
+    std::vector<size_t> ends;
+    size_t next = 0;
+    for (const ValueId extent : array.shape()) {
+        ValueId product = builder.index(1);
+        do {
+            if (next == shape.size()) {
+                return std::nullopt;
+            }
+            product = builder.multiply(product, shape[next++]);
+        } while (!context.same(product, extent));
+        ends.push_back(next);
+    }
+    if (next != shape.size()) {
+        return std::nullopt;
+    }
+    return tabulate(context, shape, array.kind.weak, [&](const Values& indices) {
+        Values joined;
+        ptrdiff_t begin = 0;
+        for (const size_t end : ends) {
+            const auto group = [&](const Values& all) {
+                return Values(all.begin() + begin, all.begin() + static_cast<ptrdiff_t>(end));
+            };
+            joined.push_back(builder.position(group(shape), group(indices), true));
+            begin = static_cast<ptrdiff_t>(end);
+        }
+        return elementAt(context, array, joined);
+    });
+}
+
 Value reshape(Context& context, const Arguments& arguments) {
     arguments.expect(context, 2, SIZE_MAX);
     const Tensor array = arguments.tensor(context, 0);
     const Arguments extents = spread(arguments, 1);
     limitRank(context, extents.positional.size());
+    const ValueId size = context.builder.product(array.shape());
+    const Values shape = extentsFor(context, extents, size, context.describe(array));
+    if (const std::optional<Tensor> split = withSplitAxes(context, array, shape)) {
+        return *split;
+    }
     Tensor result = flattened(context, array);
     Axis along = result.axes[0];
-    const Values shape = extentsFor(context, extents, along.extent, context.describe(array));
     // Weak integers can only be computed with while their shape is constant.
     if (!context.function.constantSizeOf(shape)) {
         result = atRunTime(context, result);

@@ -20,7 +20,7 @@ public:
            llvm::ArrayRef<Value*> operands)
         : builder(builder), streamed(op.streamed), lanes(type.lanes), stored(storedTypeFor(builder.getContext(), type)),
           element(stored->getScalarType()), alignment(ir::bytesOf(type.element)),
-          hasMasks(target.masksAccesses(ir::bytesOf(type.element))),
+          hasMasks(target.masksAccesses(ir::bytesOf(type.element))), storesSpans(target.level >= 4),
           start(builder.CreateGEP(element, operands[0], operands[1])), stride(operands[2]), mask(operands[3]),
           value(operands.size() > 4 ? builder.CreateZExtOrBitCast(operands[4], stored) : nullptr) {}
 
@@ -36,6 +36,9 @@ public:
         }
         if (!masked && value == nullptr && step > 1 && step <= largestShuffledStride) {
             return shuffled(static_cast<int>(step));
+        }
+        if (!masked && storesSpans && step > 1 && step <= largestShuffledStride) {
+            return spread(static_cast<int>(step));
         }
         return laneByLane(masked);
     }
@@ -127,6 +130,19 @@ private:
         return builder.CreateShuffleVector(low, high, picks);
     }
 
+    // The mask leaves the elements between the lanes alone.
+    Value* spread(int step) {
+        llvm::SmallVector<int> picks;
+        llvm::SmallVector<llvm::Constant*> isLane;
+        for (int position = 0; position < lanes * step; ++position) {
+            picks.push_back(position / step);
+            isLane.push_back(builder.getInt1(position % step == 0));
+        }
+        builder.CreateMaskedStore(builder.CreateShuffleVector(value, picks), start, alignment,
+                                  llvm::ConstantVector::get(isLane));
+        return nullptr;
+    }
+
     // A lane that is masked off goes to a spare slot, which needs no branch.
     Value* laneByLane(bool masked) {
         Value* spare = masked ? emitStackSlot(builder, builder.getInt64Ty()) : nullptr;
@@ -165,6 +181,8 @@ private:
     llvm::Type* element;
     llvm::Align alignment;
     bool hasMasks;
+    /// Whether a masked store is cheap.
+    bool storesSpans;
     /// Of the first lane, or of each.
     Value* start;
     Value* stride;

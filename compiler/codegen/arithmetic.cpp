@@ -2,6 +2,7 @@
 #include "ir/fold.h"
 
 #include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/IntrinsicsX86.h>
 #include <llvm/IR/PatternMatch.h>
 
@@ -205,6 +206,21 @@ private:
         return builder.CreateTrunc(converted, result);
     }
 
+    // LLVM 19's strength reduction builds each address anew, and leaves inside the loop whatever holds a division by a
+    // variable. An empty instruction hides the division from it.
+    Value* quotientOf(Value* dividend, Value* divisor) {
+        Value* quotient = builder.CreateUDiv(dividend, divisor);
+        if (llvm::isa<llvm::Constant>(divisor) || !quotient->getType()->isIntegerTy(64)) {
+            return quotient;
+        }
+        llvm::FunctionType* type = llvm::FunctionType::get(quotient->getType(), {quotient->getType()}, false);
+        llvm::CallInst* hidden = builder.CreateCall(llvm::InlineAsm::get(type, "", "=r,0", false), {quotient});
+        hidden->setDoesNotAccessMemory();
+        hidden->setDoesNotThrow();
+        hidden->addFnAttr(llvm::Attribute::WillReturn);
+        return hidden;
+    }
+
     // The instruction traps on 0, and on the lowest value over -1, in lanes that are masked off too.
     Value* divide(bool remainder, bool isSigned) {
         const llvm::APInt* power = nullptr;
@@ -215,7 +231,7 @@ private:
         Value* negates = builder.CreateICmpEQ(b, integer(isSigned ? -1 : 0));
         Value* divisor = builder.CreateSelect(builder.CreateOr(negates, builder.CreateIsNull(b)), integer(1), b);
         if (!isSigned) {
-            return remainder ? builder.CreateURem(a, divisor) : builder.CreateUDiv(a, divisor);
+            return remainder ? builder.CreateURem(a, divisor) : quotientOf(a, divisor);
         }
         Value* quotient = builder.CreateSDiv(a, divisor);
         Value* rest = builder.CreateSub(a, builder.CreateMul(quotient, divisor));
@@ -243,7 +259,7 @@ private:
         Value* high = builder.CreateSelect(downwards, a, b);
         Value* step = builder.CreateSelect(builder.CreateIsNull(c), integer(1),
                                            builder.CreateSelect(downwards, builder.CreateNeg(c), c));
-        Value* further = builder.CreateUDiv(builder.CreateSub(builder.CreateSub(high, low), integer(1)), step);
+        Value* further = quotientOf(builder.CreateSub(builder.CreateSub(high, low), integer(1)), step);
         Value* count =
             builder.CreateBinaryIntrinsic(Intrinsic::umin, builder.CreateAdd(further, integer(1)), integer(INT64_MAX));
         return builder.CreateSelect(builder.CreateICmpSLT(low, high), count, integer(0));

@@ -22,26 +22,14 @@ constexpr size_t largestRewritten = 3000;
 } // namespace
 
 std::vector<std::string> Stages::names() {
-    return {"check",         "parfor",
-            "simplify",      "prove",
-            "inline",        "hoist",
-            "materialize",   "remove-copies",
-            "split-complex", "independence",
-            "fuse",          "contract",
-            "unroll",        "promote",
-            "sink-loops",    "keep-elements",
-            "trim-fills",    "alternate",
-            "reciprocals",   "multiply-add",
-            "restructure",   "mark",
-            "guard-inputs",  "choose-marks",
-            "join-rows",     "version-tiles",
-            "distribute",    "stage-scatters",
-            "block-sums",    "unroll-runs",
-            "unroll-marked", "split-edges",
-            "inline-math",   "carry-reductions",
-            "narrow",        "flatten",
-            "vectorize",     "join-runs",
-            "plan-memory"};
+    return {"check",        "parfor",        "simplify",    "prove",          "inline",
+            "hoist",        "materialize",   "short-sorts", "remove-copies",  "split-complex",
+            "independence", "fuse",          "contract",    "unroll",         "promote",
+            "sink-loops",   "keep-elements", "trim-fills",  "alternate",      "reciprocals",
+            "multiply-add", "restructure",   "mark",        "guard-inputs",   "choose-marks",
+            "join-rows",    "version-tiles", "distribute",  "stage-scatters", "block-sums",
+            "unroll-runs",  "unroll-marked", "split-edges", "inline-math",    "carry-reductions",
+            "narrow",       "flatten",       "vectorize",   "join-runs",      "plan-memory"};
 }
 
 void Stages::run(std::string_view name, llvm::function_ref<void(ir::Function&)> pass) {
@@ -125,6 +113,7 @@ void Stages::optimize() {
         optimizeArrays();
         run("materialize", passes::materialize);
         simplify();
+        run("short-sorts", passes::expandShortSorts);
         run("remove-copies", passes::removeCopies);
         run("split-complex", passes::splitComplex);
         run("hoist", passes::hoist);

@@ -39,8 +39,9 @@ Widener::Widener(Builder& builder, const analysis::Variation& variation, Target 
 
 Values Widener::step(const Op& loop, ValueId first, ValueId active) {
     mask = active;
-    values.set(function.indexOf(loop), first);
-    strides[function.indexOf(loop)] = builder.index(1);
+    index = function.indexOf(loop);
+    values.set(index, first);
+    strides[index] = builder.index(1);
     addRegion(loop.body());
     Values yields;
     for (const ValueId yielded : function[loop.body()].yields) {
@@ -107,6 +108,10 @@ void Widener::add(OpId id) {
         addAccess(id);
     } else if (op.code == Opcode::Check || op.code == Opcode::Extern || op.code == Opcode::Trace) {
         addGuarded(op);
+    } else if (op.code == Opcode::Less && op.operands[0] == index && variation.isUniform(op.operands[1])) {
+        // In 32 bits, this takes half the instructions.
+        const ValueId limit = builder.max(values(op.operands[1]), values(index));
+        values.set(op.result(), firstLanes(builder.subtract(limit, values(index))));
     } else if (variation[op.result()] == Kind::Linear) {
         addLinear(op);
     } else {
@@ -256,9 +261,9 @@ void Widener::addDivergentLoop(const Op& op) {
     const Region& body = function[op.body()];
     const size_t slots = op.results.size();
     const ValueId count = op.operands[0];
-    const auto hasIteration = [&](ValueId index) {
+    const auto hasIteration = [&](ValueId iteration) {
         return variation.isUniform(count) ? broadcast(builder.truth(true))
-                                          : builder.less(broadcast(index), vectorOf(count));
+                                          : builder.less(broadcast(iteration), vectorOf(count));
     };
     // The new loop's state is the carried values, then the results, and last the lanes that are still active.
     Values initial;
@@ -277,8 +282,8 @@ void Widener::addDivergentLoop(const Op& op) {
     for (const ValueId value : initial) {
         state.push_back(addAccumulator(function, loop, {.initial = value}));
     }
-    const ValueId index = function.indexOf(function[loop]);
-    values.set(body.parameters[0], index);
+    const ValueId iteration = function.indexOf(function[loop]);
+    values.set(body.parameters[0], iteration);
     values.set(std::span(body.parameters).subspan(1), state);
     const llvm::SaveAndRestore inLoop(mask, state.back());
     builder.within(function[loop].body(), [&] {
@@ -291,7 +296,7 @@ void Widener::addDivergentLoop(const Op& op) {
             next.push_back(builder.select(mask, vectorOf(body.yields[slot]), state[slots + slot]));
         }
         const ValueId staying = op.code == Opcode::While ? builder.both(mask, vectorOf(body.yields.back())) : mask;
-        next.push_back(builder.both(staying, hasIteration(builder.add(index, builder.index(1)))));
+        next.push_back(builder.both(staying, hasIteration(builder.add(iteration, builder.index(1)))));
         next.push_back(anyLane(next.back()));
         function[builder.region].yields = next;
     });

@@ -50,6 +50,8 @@ private:
     const analysis::Variation& variation;
     Target target;
     int lanes;
+    /// Of the loop that is in the lanes.
+    ir::ValueId index;
     ir::ValueId mask;
     /// A uniform value, the first lane of a linear one, or the vector of a varying one.
     ir::Mapping values;

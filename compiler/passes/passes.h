@@ -48,6 +48,9 @@ void removeCopies(ir::Function& function);
 /// Where a nest overwrites what an earlier one filled with one value, fills only the rest.
 void trimFills(ir::Function& function);
 
+/// Sorts rows of a short constant length by exchanges, which can run in lanes.
+void expandShortSorts(ir::Function& function);
+
 /// Replaces each complex value with its two parts. A temporary array becomes two; any other gets a last axis of 2.
 void splitComplex(ir::Function& function);
 

@@ -15,6 +15,19 @@ constexpr int64_t mostIterations = 9;
 constexpr int64_t mostIterationsOfNest = 4;
 constexpr int64_t largestResult = 400;
 
+/// Whether each iteration goes through the same matrix again, as the directions of a lattice go through its density.
+/// The copies can then be fused, and read it once.
+bool sharesPlanes(const Function& function, OpId id) {
+    const analysis::Variation variation(function, id);
+    const auto hasTotals = [](const Op& op) { return isLoop(op.code) && !op.results.empty(); };
+    const auto readsSharedPlane = [&](const Op& op) {
+        return op.code == Opcode::Load && function.typeOf(op.operands[0]).rank >= 2 &&
+               variation.isUniform(op.result()) && !function.constantSizeOf(function.shapeOf(op.operands[0]));
+    };
+    return function[id].order == Order::Independent && !contains(function, id, hasTotals) &&
+           contains(function, id, readsSharedPlane);
+}
+
 bool isWorthUnrolling(const Function& function, OpId id, int64_t count) {
     int64_t size = 0;
     bool isNest = false;
@@ -30,7 +43,9 @@ bool isWorthUnrolling(const Function& function, OpId id, int64_t count) {
         body.yields == function[body.ops.back()].results && function[id].order == Order::Independent) {
         return false;
     }
-    return count <= (isNest ? mostIterationsOfNest : mostIterations) && size * count <= largestResult;
+    const bool isShort =
+        count <= mostIterations && (!isNest || count <= mostIterationsOfNest || sharesPlanes(function, id));
+    return isShort && size * count <= largestResult;
 }
 
 /// Whether all its iterations go into one total, be that a result or an element.

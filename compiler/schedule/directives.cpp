@@ -257,6 +257,28 @@ std::vector<OpId> Applier::loopsOf(const Directive& directive, size_t argument) 
     return loopsNamed(stageOf(directive), name, directive.kind == Kind::Serial);
 }
 
+/// Where one stage is inlined into another, it may also name that one's loops.
+std::vector<OpId> Applier::loopsInNestOf(const Directive& directive, size_t argument) {
+    const std::string& name = directive.names[argument].text;
+    LoopIndex index = indexLoops(function);
+    if (std::ranges::any_of(index[stageOf(directive)], [&](const auto& loop) { return loop.second == name; })) {
+        return loopsOf(directive, argument);
+    }
+    std::vector<OpId> others;
+    for (const std::vector<OpId> nests = nestsOf(function, stageOf(directive));
+         const OpId nest : nests | std::views::reverse) {
+        std::ranges::copy(placeOf(function, nest).around, std::back_inserter(others));
+        walk(function, nest, [&](OpId id) { others.push_back(id); });
+    }
+    const auto isNamed = [&](OpId op) {
+        return !function[op].plan.labels.empty() && function[op].plan.labels.front().loop == name;
+    };
+    const auto isMain = [&](OpId op) { return isNamed(op) && function[op].plan.purpose.empty(); };
+    auto other = std::ranges::find_if(others, isMain);
+    other = other != others.end() ? other : std::ranges::find_if(others, isNamed);
+    return other != others.end() ? std::vector{*other} : loopsOf(directive, argument);
+}
+
 /// The first `replaced` arguments name loops that are about to go.
 Label Applier::newLabel(const Directive& directive, size_t argument, size_t replaced) {
     const Directive::Name& name = directive.names[argument];
@@ -331,6 +353,10 @@ void Applier::place(const Directive* compute, const Directive* store) {
 /// Each guard is tried before the general version, and after the guards that came earlier.
 void Applier::addVersion(const Directive& directive) {
     if (!directive.guard || !versions.insert(stageOf(directive)).second) {
+        return;
+    }
+    // The stage may lie inside another that has this version already.
+    if (indexLoops(function).contains(stageOf(directive))) {
         return;
     }
     // What the guard says of a checked size also holds for the counts that are made of it.
@@ -423,23 +449,8 @@ void Applier::applySplit(const Directive& directive) {
 void Applier::applyReorder(const Directive& directive) {
     std::vector<OpId> named;
     std::vector<OpId> chain;
-    // Where one stage is inlined into another, their loops can change places.
-    std::vector<OpId> others;
-    for (const std::vector<OpId> nests = nestsOf(function, stageOf(directive));
-         const OpId nest : nests | std::views::reverse) {
-        std::ranges::copy(placeOf(function, nest).around, std::back_inserter(others));
-        walk(function, nest, [&](OpId id) { others.push_back(id); });
-    }
-    LoopIndex index = indexLoops(function);
     for (size_t argument = 0; argument < directive.names.size(); ++argument) {
-        const std::string& name = directive.names[argument].text;
-        const auto other = std::ranges::find_if(others, [&](OpId op) {
-            return !function[op].plan.labels.empty() && function[op].plan.labels.front().loop == name;
-        });
-        const bool isOwn =
-            std::ranges::any_of(index[stageOf(directive)], [&](const auto& loop) { return loop.second == name; });
-        const std::vector<OpId> copies =
-            isOwn || other == others.end() ? loopsOf(directive, argument) : std::vector{*other};
+        const std::vector<OpId> copies = loopsInNestOf(directive, argument);
         // An earlier `reorder` may have left several. The one around the loop named before it is meant.
         const auto copy = std::ranges::find_if(
             copies, [&](OpId op) { return !named.empty() && placeOf(function, named.back()).isInside(op); });
@@ -478,7 +489,7 @@ void Applier::applyGroups(const Directive& directive) {
 }
 
 void Applier::applyStage(const Directive& directive) {
-    const OpId loop = ungroup(function, loopsOf(directive, 1).front());
+    const OpId loop = ungroup(function, loopsInNestOf(directive, 1).front());
     const analysis::Effects effects = analysis::effectsOf(function, loop);
     std::set<std::string> names;
     bool found = false;

@@ -41,6 +41,7 @@ private:
                                      bool mayBeWhile = false);
     /// Of the directive's own stage.
     std::vector<ir::OpId> loopsOf(const ir::Directive& directive, size_t argument);
+    std::vector<ir::OpId> loopsInNestOf(const ir::Directive& directive, size_t argument);
     ir::Label newLabel(const ir::Directive& directive, size_t argument, size_t replaced);
 
     void place(const ir::Directive* compute, const ir::Directive* store);

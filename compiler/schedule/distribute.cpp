@@ -28,6 +28,8 @@ constexpr double lightestStreamWork = 6;
 constexpr int64_t mostChunks = 256;
 /// A private copy of an array is cleared and merged. It gets this much work for each element, to make up for that.
 constexpr int64_t workPerPrivateElement = 64;
+/// A tile in registers does about this much of the estimated work in a cycle.
+constexpr int64_t workOfTileInCycle = 64;
 /// All the private copies of a loop together, unless one alone is larger.
 constexpr int64_t mostPrivateBytes = int64_t{1} << 28;
 
@@ -105,13 +107,19 @@ private:
             [&] { return builder.combine(loop.reducers, totals, termsAt(middle, half)); }, [&] { return totals; });
     }
 
-    /// Says what the array or the nest that was just appended is for.
+    [[nodiscard]] bool holdsLoop(OpId outer) const {
+        return contains(function, outer, [&](const Op& op) { return isLoop(op.code) && &op != &function[outer]; });
+    }
+
+    /// Says what the array or the nest that was just appended is for. The nest has vectors if the loop has any.
     void explainLast(const std::string& purpose) {
+        const bool hasLanes = contains(function, id, [](const Op& op) { return op.plan.vectorized; });
         walk(function, function[builder.region].ops.back(), [&](OpId added) {
             Op& op = function[added];
             if (op.plan.labels.empty() &&
                 (isLoop(op.code) || (op.code == Opcode::Allocate && &op == &builder.last()))) {
                 op.plan = helperPlan(isLoop(op.code) ? loop.plan : Plan{}, purpose);
+                op.plan.vectorized = hasLanes && op.order == Order::Independent && !holdsLoop(added);
             }
         });
     }
@@ -133,10 +141,11 @@ private:
 
     /// The fewest iterations that a chunk with private copies may have.
     ValueId leastForScatters() {
+        const bool hasTiles = contains(function, id, [](const Op& op) { return op.plan.lanes > 0; });
         ValueId least = builder.index(1);
         for (const Scatter& scatter : scatters) {
             Values factors = function.shapeOf(scatter.array);
-            factors.push_back(builder.index(workPerPrivateElement));
+            factors.push_back(builder.index(workPerPrivateElement * (hasTiles ? workOfTileInCycle : 1)));
             least = builder.max(least, builder.groups(builder.product(factors), iterationWork));
             const ValueId bytes = builder.max(bytesOfArray(builder, scatter.array), builder.index(1));
             least = builder.max(least, builder.groups(total, builder.groups(builder.index(mostPrivateBytes), bytes)));

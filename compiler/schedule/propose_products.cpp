@@ -39,6 +39,8 @@ constexpr PanelShape panelForColumns = {32, 128};
 /// Up to this depth a tile takes all its terms at once, and its totals need no memory. On Ice Lake that took a quarter
 /// of the time at a depth of 16, half at 64, and nine tenths at 1,024.
 constexpr int64_t deepestWholeTile = 1024;
+/// Up to this many rows and columns, the totals of a whole product stay in the L2 cache.
+constexpr int64_t widestSharedResult = 256;
 /// The last loop of a window is written out up to this count.
 constexpr int64_t widestUnrolledWindow = 7;
 
@@ -53,12 +55,16 @@ public:
         const OpId depth = nest.reducing.back();
         const bool isWalk = walksDownColumns(function, nest, rows);
         const PanelShape panel = isWalk ? panelForColumns : panelForRows;
-        const int64_t deepest = isWalk ? panel.depth : deepestWholeTile;
-        if (function[depth].order != Order::Independent || !proposer.isLong(depth, deepest + 1)) {
+        if (function[depth].order != Order::Independent ||
+            !proposer.isLong(depth, (isWalk ? panel.depth : deepestWholeTile) + 1)) {
             tilePanels({panel.tiles});
             return;
         }
-        if (guard = isWalk || proposer.isCrowded() ? std::nullopt : proposer.guardFor({depth}, true, deepest + 1);
+        if (isWalk) {
+            tileWalk();
+            return;
+        }
+        if (guard = proposer.isCrowded() ? std::nullopt : proposer.guardFor({depth}, true, deepestWholeTile + 1);
             guard) {
             tilePanels({panel.tiles});
             guard.reset();
@@ -90,12 +96,13 @@ public:
     }
 
 private:
-    /// A guarded version is of the whole nest, so its directives are for the outer stage.
     void add(OpId loop, Kind kind, const std::vector<std::string>& names, std::optional<int64_t> factor = {}) {
-        proposer.add(guard ? rows : loop, kind, names, factor).guard = guard;
+        proposer.add(loop, kind, names, factor).guard = guard;
     }
 
     [[nodiscard]] bool hasManyRegisters() const { return proposer.registers.count > Registers{}.count; }
+
+    [[nodiscard]] TileShape tileOfProduct() const { return hasManyRegisters() ? tileOf32Registers : tileOf16Registers; }
 
     void splitIntoTiles(TileShape shape) {
         const int bytes = bytesOf(function.elementOf(function[nest.reducing.back()].result()));
@@ -105,10 +112,44 @@ private:
         add(columns, Kind::Vectorize, {j + "_lane"});
     }
 
+    /// Where the result is small, as in the covariance of a tall table, threads share the terms instead of the tiles.
+    /// Each row of the table is then read once.
+    void tileWalk() {
+        const auto isWide = [&](OpId loop) { return proposer.isLong(loop, widestSharedResult + 1); };
+        const auto mayBeNarrow = [&](OpId loop) { return !isWide(loop) || proposer.sizeOf(loop); };
+        const bool isAlone = nest.outer.size() == 2;
+        if (isAlone && !isWide(rows) && !isWide(columns)) {
+            tileBlocks();
+            return;
+        }
+        if (isAlone && mayBeNarrow(rows) && mayBeNarrow(columns) && !proposer.isCrowded()) {
+            guard = proposer.guardFor({rows, columns}, true, widestSharedResult + 1, Opcode::Max);
+            tileBlocks();
+            guard.reset();
+        }
+        tilePanels(panelForColumns);
+    }
+
+    void tileBlocks() {
+        const OpId depth = nest.reducing.back();
+        const std::string k = proposer.nameOf(depth);
+        splitIntoTiles(tileOfProduct());
+        add(depth, Kind::Split, {k, k + "_block", k + "_step"}, panelForColumns.depth);
+        add(depth, Kind::Reorder, {k + "_block", j + "_tile", i + "_tile", k + "_step", i + "_row", j + "_lane"});
+        packAt(j + "_tile");
+    }
+
+    void packAt(const std::string& loop) {
+        const OpId depth = nest.reducing.back();
+        if (isWorthPacking(function, nest.moving.front(), {rows, columns, depth}, columns)) {
+            add(depth, Kind::Stage, {proposer.arrayOf(nest.moving.front()), loop});
+        }
+    }
+
     void tilePanels(PanelShape panel) {
         const OpId depth = nest.reducing.back();
         const std::string k = proposer.nameOf(depth);
-        const TileShape shape = hasManyRegisters() ? tileOf32Registers : tileOf16Registers;
+        const TileShape shape = tileOfProduct();
         add(rows, Kind::Split, {i, i + "_panel", i}, shape.rows * panel.tiles);
         splitIntoTiles(shape);
         std::vector<std::string> order;
@@ -122,10 +163,7 @@ private:
             order.insert(order.end(), {j + "_tile", i + "_tile", k, i + "_row", j + "_lane"});
         }
         add(depth, Kind::Reorder, order);
-        if (isWorthPacking(function, nest.moving.front(), {rows, columns, depth}, columns)) {
-            add(depth, Kind::Stage,
-                {proposer.arrayOf(nest.moving.front()), panel.depth > 0 ? k + "_block" : j + "_tile"});
-        }
+        packAt(panel.depth > 0 ? k + "_block" : j + "_tile");
     }
 
     /// Cuts the innermost of the long reducing loops into blocks, each of which makes a plain sum with the short ones.

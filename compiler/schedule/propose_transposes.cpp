@@ -16,8 +16,8 @@ constexpr int64_t transposedRows = 64;
 constexpr int64_t bytesOfTransposedRow = int64_t{31} * 64;
 /// Eight vectors of AVX2 keep two units busy that take four cycles each.
 constexpr int64_t bytesOfRowLanes = 256;
-/// Turning a row into a lane costs about as much as this many uses of it.
-constexpr int64_t leastUsesOfRow = 12;
+/// Turning a row into a lane costs about as much as this many sums along it, each with its fold.
+constexpr int64_t leastUsesOfRow = 4;
 
 } // namespace
 

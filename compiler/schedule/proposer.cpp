@@ -65,28 +65,29 @@ Directive& Proposer::add(OpId loop, Kind kind, const std::vector<std::string>& n
     return directive;
 }
 
-std::optional<size_t> Proposer::guardFor(const std::vector<OpId>& loops, bool whenBelow, int64_t limit) {
+std::optional<size_t> Proposer::guardFor(const std::vector<OpId>& loops, bool whenBelow, int64_t limit, Opcode choice) {
     Guard guard;
     Builder builder(guard.holds, Function::body);
     const std::vector<Slot>& slots = function.signature.slots;
     for (auto count = std::ranges::count(slots, Slot::Role::Size, &Slot::role); count > 0; --count) {
         guard.holds.addParameter(Function::body, Type::scalar(Element::I64));
     }
-    ValueId least;
+    ValueId chosen;
     for (const OpId loop : loops) {
         const std::optional<size_t> slot = sizeOf(loop);
         if (slot && guard.text != slots[*slot].name && *slot < guard.holds[Function::body].parameters.size()) {
             const ValueId size = guard.holds[Function::body].parameters[*slot];
-            guard.text = least ? fmt::format("min({}, {})", guard.text, slots[*slot].name) : slots[*slot].name;
-            least = least ? builder.min(least, size) : size;
+            guard.text = chosen ? fmt::format("{}({}, {})", infoOf(choice).name, guard.text, slots[*slot].name)
+                                : slots[*slot].name;
+            chosen = chosen ? builder.apply(choice, {chosen, size}) : size;
         }
     }
-    if (!least) {
+    if (!chosen) {
         return std::nullopt;
     }
     guard.text += fmt::format(" {} {}", whenBelow ? '<' : '>', limit);
-    guard.holds[Function::body].yields = {whenBelow ? builder.less(least, builder.index(limit))
-                                                    : builder.less(builder.index(limit), least)};
+    guard.holds[Function::body].yields = {whenBelow ? builder.less(chosen, builder.index(limit))
+                                                    : builder.less(builder.index(limit), chosen)};
     const size_t position = std::ranges::find(schedule.guards, guard.text, &Guard::text) - schedule.guards.begin();
     if (position == schedule.guards.size()) {
         schedule.guards.push_back(std::move(guard));

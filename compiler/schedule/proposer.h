@@ -40,9 +40,10 @@ public:
     /// A directive for the stage of the loop.
     ir::Directive& add(ir::OpId loop, ir::Directive::Kind kind, const std::vector<std::string>& names,
                        std::optional<int64_t> factor = {});
-    /// The position of a guard for when the least count of `loops` is below the limit, or above it. There is none
-    /// unless one of them is a size.
-    std::optional<size_t> guardFor(const std::vector<ir::OpId>& loops, bool whenBelow, int64_t limit);
+    /// The position of a guard for when the least count of `loops` is below the limit, or above it; or with `Max`, the
+    /// greatest. There is none unless one of them is a size.
+    std::optional<size_t> guardFor(const std::vector<ir::OpId>& loops, bool whenBelow, int64_t limit,
+                                   ir::Opcode choice = ir::Opcode::Min);
     /// Keeps a plain version of the nest behind such a guard.
     void keepPlain(const std::vector<ir::OpId>& outer, const std::vector<ir::OpId>& loops, bool whenBelow,
                    int64_t limit);

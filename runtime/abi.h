@@ -2,6 +2,7 @@
 
 // Everything that generated code calls, and the three functions that every library exports.
 
+#include <atomic>
 #include <cstdint>
 
 extern "C" {
@@ -14,6 +15,8 @@ extern "C" {
 
 /// The x86-64 level, 1 to 4, that the CPU and the operating system support, capped by `ARRAYC_CPU`.
 int arrayc_rt_cpu_level();
+/// The same, or 0 until that has been called. Threads that race to set it store the same value.
+extern std::atomic<int> arrayc_rt_known_level;
 
 /// Sets this thread's last error and returns `status`. In `message`, each `%d` (signed) or `%u` (unsigned) stands for
 /// the next of the two numbers, and `%%` for `%`.

@@ -60,9 +60,6 @@ Features readFeatures() {
     return features;
 }
 
-/// 0 until the first call. Threads that race to set it store the same value.
-std::atomic<int> chosenLevel = 0;
-
 } // namespace
 
 int supportedLevel() {
@@ -83,12 +80,14 @@ int cappedLevel(int level, const char* name) {
 
 } // namespace arrayc::runtime
 
+constinit std::atomic<int> arrayc_rt_known_level = 0;
+
 int arrayc_rt_cpu_level() {
     using namespace arrayc::runtime;
-    int level = chosenLevel.load(std::memory_order_relaxed);
+    int level = arrayc_rt_known_level.load(std::memory_order_relaxed);
     if (level == 0) {
         level = cappedLevel(supportedLevel(), getenv("ARRAYC_CPU"));
-        chosenLevel.store(level, std::memory_order_relaxed);
+        arrayc_rt_known_level.store(level, std::memory_order_relaxed);
     }
     return level;
 }

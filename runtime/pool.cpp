@@ -165,15 +165,19 @@ int runShared(arrayc_rt_task task, void* context, int64_t count, size_t seats) {
     return job.finish();
 }
 
+/// Apart, so that a small call, which comes with one unit, saves no registers for it.
+[[gnu::noinline]] int runUnits(arrayc_rt_task task, void* context, int64_t count) {
+    const size_t seats = isInsideJob ? 1 : staff(std::min<int64_t>(threadCount(), count));
+    return seats == 1 ? task(context, 0, count) : runShared(task, context, count, seats);
+}
+
 } // namespace
 } // namespace arrayc::runtime
 
 int arrayc_rt_parallel_for(arrayc_rt_task task, void* context, int64_t count) {
     using namespace arrayc::runtime;
-    if (count <= 0) {
-        return 0;
+    if (count <= 1) {
+        return count == 1 ? task(context, 0, 1) : 0;
     }
-    // A small call comes with one unit, and is spared the look-up of a thread-local variable.
-    const size_t seats = count == 1 || isInsideJob ? 1 : staff(std::min<int64_t>(threadCount(), count));
-    return seats == 1 ? task(context, 0, count) : runShared(task, context, count, seats);
+    return runUnits(task, context, count);
 }

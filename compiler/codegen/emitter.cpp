@@ -58,7 +58,13 @@ private:
         leave(builder.getInt32(0));
         builder.SetInsertPoint(exit);
         if (allocates) {
+            BasicBlock* freeing = newBlock();
+            BasicBlock* freed = newBlock();
+            builder.CreateCondBr(builder.CreateIsNull(builder.CreateLoad(builder.getPtrTy(), frame)), freed, freeing);
+            builder.SetInsertPoint(freeing);
             callRuntime(builder, "free_all", builder.getVoidTy(), {frame});
+            builder.CreateBr(freed);
+            builder.SetInsertPoint(freed);
         }
         builder.CreateRet(status);
     }

@@ -9,6 +9,28 @@ namespace arrayc::codegen {
 using llvm::BasicBlock;
 using llvm::Value;
 
+namespace {
+
+/// The first call finds the level and starts again, so that the others save no registers around a call.
+Value* emitLevel(llvm::IRBuilder<>& builder, llvm::ArrayRef<Value*> arguments) {
+    llvm::Function* entry = builder.GetInsertBlock()->getParent();
+    auto* variable = llvm::cast<llvm::GlobalVariable>(
+        entry->getParent()->getOrInsertGlobal("arrayc_rt_known_level", builder.getInt32Ty()));
+    variable->setVisibility(llvm::GlobalValue::HiddenVisibility);
+    llvm::LoadInst* level = builder.CreateAlignedLoad(builder.getInt32Ty(), variable, llvm::Align(4));
+    level->setAtomic(llvm::AtomicOrdering::Monotonic);
+    BasicBlock* unknown = BasicBlock::Create(builder.getContext(), "", entry);
+    BasicBlock* known = BasicBlock::Create(builder.getContext(), "", entry);
+    builder.CreateCondBr(builder.CreateIsNull(level), unknown, known);
+    builder.SetInsertPoint(unknown);
+    callRuntime(builder, "cpu_level", builder.getInt32Ty(), {});
+    builder.CreateRet(builder.CreateCall(entry, arguments));
+    builder.SetInsertPoint(known);
+    return level;
+}
+
+} // namespace
+
 llvm::Function* emitExport(const Output& output, const Versions& versions) {
     llvm::LLVMContext& context = output.module.getContext();
     const ir::Function& first = versions.front().function;
@@ -18,7 +40,7 @@ llvm::Function* emitExport(const Output& output, const Versions& versions) {
     llvm::IRBuilder<> builder(&entry->getEntryBlock());
     output.debug.startFunction(builder, first.signature.span);
     const llvm::SmallVector<Value*> arguments(llvm::make_pointer_range(entry->args()));
-    Value* level = callRuntime(builder, "cpu_level", builder.getInt32Ty(), {});
+    Value* level = emitLevel(builder, arguments);
     for (const auto& [target, function, routines] : llvm::reverse(versions)) {
         for (const ir::Function& routine : routines) {
             define(output, routine, routine.signature.name, target);

@@ -22,14 +22,13 @@ constexpr size_t largestRewritten = 3000;
 } // namespace
 
 std::vector<std::string> Stages::names() {
-    return {"check",        "parfor",        "simplify",    "prove",          "inline",
-            "hoist",        "materialize",   "short-sorts", "remove-copies",  "split-complex",
-            "independence", "fuse",          "contract",    "unroll",         "promote",
-            "sink-loops",   "keep-elements", "trim-fills",  "alternate",      "reciprocals",
-            "multiply-add", "restructure",   "mark",        "guard-inputs",   "choose-marks",
-            "join-rows",    "version-tiles", "distribute",  "stage-scatters", "block-sums",
-            "unroll-runs",  "unroll-marked", "split-edges", "inline-math",    "carry-reductions",
-            "narrow",       "flatten",       "vectorize",   "join-runs",      "plan-memory"};
+    return {"check",        "parfor",       "simplify",      "prove",         "inline",        "hoist",
+            "materialize",  "short-sorts",  "remove-copies", "split-complex", "independence",  "fuse",
+            "contract",     "unroll",       "promote",       "sink-loops",    "keep-elements", "trim-fills",
+            "old-values",   "alternate",    "reciprocals",   "multiply-add",  "restructure",   "mark",
+            "guard-inputs", "choose-marks", "join-rows",     "version-tiles", "distribute",    "stage-scatters",
+            "block-sums",   "unroll-runs",  "unroll-marked", "split-edges",   "inline-math",   "carry-reductions",
+            "narrow",       "flatten",      "vectorize",     "join-runs",     "plan-memory"};
 }
 
 void Stages::run(std::string_view name, llvm::function_ref<void(ir::Function&)> pass) {
@@ -120,6 +119,9 @@ void Stages::optimize() {
         optimizeLoops();
         optimizeTotals();
         run("trim-fills", passes::trimFills);
+        if (changes("old-values", passes::readOldValuesInPlace)) {
+            simplify();
+        }
         if (changes("alternate", passes::alternateArrays)) {
             simplify();
             run("remove-copies", passes::removeCopies);

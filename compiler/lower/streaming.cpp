@@ -70,20 +70,28 @@ void runAligned(Builder& builder, const Op& loop, const std::vector<OpId>& write
             builder.add(builder.convert(addressOfArray(builder, op.operands[0]), Element::I64), offset);
         return builder.both(builder.apply(Opcode::Negate, {address}), builder.index(cacheLine - 1));
     };
-    ValueId head =
-        builder.exactly(Opcode::FloorDivide, misalignment(writes[0], builder.index(0)), bytesOfWrite(writes[0]));
-    ValueId streams = builder.less(head, count);
+    ValueId pays = builder.truth(true);
     for (const OpId write : writes) {
         if (function[write].streaming == Streaming::IfLarge) {
             const ValueId isLong =
                 builder.less(builder.floorDivide(builder.index(leastStreamedRowBytes), bytesOfWrite(write)), count);
             const ValueId isLarge =
                 builder.less(builder.index(leastStreamedBytes), bytesOfArray(builder, function[write].operands[0]));
-            streams = builder.both(streams, builder.both(isLong, isLarge));
+            pays = builder.both(pays, builder.both(isLong, isLarge));
         }
-        streams = builder.both(streams, builder.equal(misalignment(write, head), builder.index(0)));
     }
-    head = builder.select(streams, head, builder.index(0));
+    const auto align = [&] {
+        const ValueId head =
+            builder.exactly(Opcode::FloorDivide, misalignment(writes[0], builder.index(0)), bytesOfWrite(writes[0]));
+        ValueId aligns = builder.less(head, count);
+        for (const OpId write : writes) {
+            aligns = builder.both(aligns, builder.equal(misalignment(write, head), builder.index(0)));
+        }
+        return Values{builder.select(aligns, head, builder.index(0)), aligns};
+    };
+    const Values found = builder.branch(pays, align, [&] { return Values{builder.index(0), builder.truth(false)}; });
+    const ValueId head = found[0];
+    const ValueId streams = found[1];
     const ValueId ranges = builder.select(builder.equal(head, builder.index(0)), builder.index(1), builder.index(2));
     builder.loop(ranges, Order::Sequential, {}, [&](ValueId range, const Values&) {
         const ValueId isLast = builder.equal(builder.add(range, builder.index(1)), ranges);

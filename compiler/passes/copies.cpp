@@ -1,5 +1,6 @@
 #include "analysis/effects.h"
 #include "analysis/prover.h"
+#include "passes/boxes.h"
 #include "passes/passes.h"
 
 namespace arrayc::passes {
@@ -9,42 +10,6 @@ using analysis::Effects;
 using analysis::Facts;
 
 namespace {
-
-struct Copy {
-    ValueId source;
-    ValueId target;
-    /// For each axis, the count of the loop over it.
-    Values counts;
-};
-
-/// Recognises a nest of loops that does nothing but `target[indices] = source[indices]`.
-std::optional<Copy> matchCopy(Function& function, OpId id) {
-    std::map<ValueId, ValueId> countOfIndex;
-    std::vector<OpId> ops = {id};
-    while (ops.size() == 1 && function[ops[0]].code == Opcode::Loop && function[ops[0]].results.empty()) {
-        const Op& loop = function[ops[0]];
-        countOfIndex[function.indexOf(loop)] = loop.operands[0];
-        ops = function[loop.body()].ops;
-    }
-    if (ops.size() != 2) {
-        return std::nullopt;
-    }
-    const Op& load = function[ops[0]];
-    const Op& store = function[ops[1]];
-    if (load.code != Opcode::Load || store.code != Opcode::Store || store.operands.back() != load.result() ||
-        function.indicesOf(load) != function.indicesOf(store) || load.operands[0] == store.operands[0]) {
-        return std::nullopt;
-    }
-    Copy copy = {load.operands[0], store.operands[0]};
-    for (const ValueId index : function.indicesOf(load)) {
-        auto entry = countOfIndex.extract(index);
-        if (!entry && function.integerOf(index) != 0) {
-            return std::nullopt;
-        }
-        copy.counts.push_back(entry ? entry.mapped() : function.constant(Type::scalar(Element::I64), 1));
-    }
-    return countOfIndex.empty() ? std::optional(copy) : std::nullopt;
-}
 
 Effects effectsOfAll(const Function& function, std::span<const OpId> ops) {
     Effects all;

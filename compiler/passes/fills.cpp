@@ -2,6 +2,7 @@
 
 #include "analysis/effects.h"
 #include "analysis/prover.h"
+#include "passes/boxes.h"
 #include "passes/passes.h"
 
 namespace arrayc::passes {
@@ -13,72 +14,6 @@ namespace {
 
 /// Up to this many elements, a fill costs less than the loops for a border.
 constexpr int64_t largestPlainFill = 4096;
-
-/// The elements `start..start + count` of an axis. Without a loop, it is just one.
-struct Stretch {
-    ValueId start;
-    ValueId count;
-    OpId loop;
-};
-
-/// A store that a nest makes for certain to each element of a box.
-struct Cover {
-    OpId store;
-    std::vector<Stretch> box;
-};
-
-std::optional<Cover> coverOf(Function& function, OpId store, std::vector<OpId> loops) {
-    const ValueSet inside = definedInside(function, loops.front());
-    Builder constants(function, Function::body);
-    Cover cover = {store};
-    for (const ValueId index : function.indicesOf(function[store])) {
-        const Op* sum = function.definedBy(index, Opcode::Add);
-        Values terms = sum != nullptr && inside.contains(index) ? sum->operands : Values{index, constants.index(0)};
-        if (!inside.contains(terms[0])) {
-            std::swap(terms[0], terms[1]);
-        }
-        const auto own =
-            std::ranges::find(loops, terms[0], [&](OpId loop) { return function.indexOf(function[loop]); });
-        if (!inside.contains(index)) {
-            cover.box.push_back({index, constants.index(1)});
-        } else if (own != loops.end() && !inside.contains(terms[1]) && !inside.contains(function[*own].operands[0])) {
-            cover.box.push_back({terms[1], function[*own].operands[0], *own});
-            loops.erase(own);
-        } else {
-            return std::nullopt;
-        }
-    }
-    return loops.empty() ? std::optional(cover) : std::nullopt;
-}
-
-std::optional<Cover> findCover(Function& function, OpId id, ValueId array, std::vector<OpId> loops = {}) {
-    const Op& op = function[id];
-    if (op.code == Opcode::Store && op.operands[0] == array && !loops.empty()) {
-        return coverOf(function, id, loops);
-    }
-    loops.push_back(id);
-    for (const OpId nested : op.code == Opcode::Loop ? function[op.body()].ops : std::vector<OpId>{}) {
-        if (std::optional<Cover> cover = findCover(function, nested, array, loops)) {
-            return cover;
-        }
-    }
-    return std::nullopt;
-}
-
-/// A nest that does nothing but store one value, from the start of each axis that it goes along.
-std::optional<Cover> matchFill(Function& function, OpId id) {
-    std::vector<OpId> loops;
-    while (function[id].code == Opcode::Loop && function[id].results.empty() &&
-           function[function[id].body()].ops.size() == 1 && function[id].plan.hold == Hold::Free) {
-        id = function[function[loops.emplace_back(id)].body()].ops.front();
-    }
-    const Op& store = function[id];
-    if (loops.empty() || store.code != Opcode::Store ||
-        definedInside(function, loops[0]).contains(store.operands.back())) {
-        return std::nullopt;
-    }
-    return coverOf(function, id, loops);
-}
 
 class Trimmer {
 public:

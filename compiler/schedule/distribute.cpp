@@ -55,8 +55,9 @@ public:
         if (!loop.results.empty() || !scatters.empty()) {
             return runReduction();
         }
-        const ValueId grain = grainOfAtLeast(builder.index(1));
-        parallel(builder, loop.plan.stage(), builder.groups(total, grain), [&](ValueId begin, ValueId end) {
+        const std::array units = unitsOfAtLeast(builder.index(1));
+        const ValueId grain = units[0];
+        parallel(builder, loop.plan.stage(), units[1], [&](ValueId begin, ValueId end) {
             runShare(builder.multiply(begin, grain), builder.min(builder.product(std::array{end, grain}), total), {});
         });
         return {};
@@ -124,7 +125,20 @@ private:
         });
     }
 
-    /// The iterations in one unit. All of them, if the work is too small to share.
+    /// The iterations in one unit, and the number of units. Work that is too small to share is one, and is spared the
+    /// divisions.
+    std::array<ValueId, 2> unitsOfAtLeast(ValueId least) {
+        const ValueId one = builder.index(1);
+        const Values found = builder.branch(
+            builder.less(builder.product(std::array{total, iterationWork}), builder.index(leastThreadedWork)),
+            [&] { return Values{builder.max(total, one), builder.min(total, one)}; },
+            [&] {
+                const ValueId grain = grainOfAtLeast(least);
+                return Values{grain, builder.groups(total, grain)};
+            });
+        return {found[0], found[1]};
+    }
+
     ValueId grainOfAtLeast(ValueId least) {
         const Op& innermost = function[nest.innermost()];
         ValueId grain = builder.max(least, builder.groups(builder.index(unitWork), iterationWork));
@@ -134,9 +148,7 @@ private:
                 std::max<int64_t>(hasArrays ? mostLanesWithArrays : pieceOfVectorLoop, innermost.plan.lanes));
             grain = builder.product(std::array{builder.groups(grain, piece), piece});
         }
-        const ValueId small =
-            builder.less(builder.product(std::array{total, iterationWork}), builder.index(leastThreadedWork));
-        return builder.select(small, builder.max(total, builder.index(1)), grain);
+        return grain;
     }
 
     /// The fewest iterations that a chunk with private copies may have.
@@ -154,9 +166,10 @@ private:
     }
 
     Values runReduction() {
-        const ValueId grain =
-            grainOfAtLeast(builder.max(builder.groups(total, builder.index(mostChunks)), leastForScatters()));
-        const ValueId chunks = builder.groups(total, grain);
+        const std::array units =
+            unitsOfAtLeast(builder.max(builder.groups(total, builder.index(mostChunks)), leastForScatters()));
+        const ValueId grain = units[0];
+        const ValueId chunks = units[1];
         if (scatters.empty()) {
             return runChunks(chunks, grain);
         }

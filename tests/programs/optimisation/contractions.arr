@@ -125,3 +125,10 @@ export fn powers(start: f32[n, d], w: f32[d, d], steps: i64) -> f32[n, d] {
 #> for n, d in ((9, 70), (13, 1024), (8, 1025)):
 #>     h, w = rng.integers(-1, 2, (n, d)), rng.integers(-1, 2, (d, d))
 #>     same(powers(h, w, 3), ((h @ w).clip(-5, 5) @ w).clip(-5, 5).dot(w).clip(-5, 5))
+
+# Threads share the rows of a tall table, unless the result is wide.
+export fn cross_products(x: f32[n, p], y: f32[n, q]) -> f32[p, q] => x.T @ y + 1
+
+#> for n, p, q in ((0, 9, 9), (5000, 16, 17), (3001, 70, 256), (300, 257, 9)):
+#>     x, y = rng.integers(-3, 4, (n, p)), rng.integers(-3, 4, (n, q))
+#>     same(cross_products(x, y), x.T @ y + 1)

@@ -44,3 +44,10 @@ export fn reused(x: f64[n], y: f64[m]) -> f64[m, n] => y[:, none] * exp(x)
 #>     close(shared(v), (np.exp(v) + 1, np.exp(v).sum()))
 #>     same(by_hand(v), 2 * v + 1)
 #>     close(reused(gain, v[:5]), v[:5, None] * np.exp(gain.astype(np.float64)))
+
+# The planes of a short leading axis share one pass over what they all read.
+export fn shares(f: f64[9, h, w]) -> f64[9, h, w] => f / sum(f, axis=0)
+
+#= shares nests=1 allocations=0
+#> f = rng.random((9, 5, 37))
+#> close(shares(f), f / f.sum(0))

@@ -103,3 +103,37 @@ export fn pieces(inout a: f32[n], steps: i64) {
 }
 
 #= pieces allocations=1
+
+# A step that starts with a copy of the old values needs none.
+export fn from_old(start: i64[n, m], steps: i64) -> (i64[n, m], i64[n, m]) {
+    var u = start
+    var v = start
+    for t in 0..steps {
+        let old = u
+        let earlier = v
+        parfor i in 1..n - 1, j in 0..m - 1 {
+            u[i, j] = old[i - 1, j] - old[i + 1, j + 1] + earlier[i, j]
+            v[i, j + 1] = earlier[i, j] + old[i, j]
+        }
+    }
+    return u, v
+}
+export fn still_needs_old(start: i64[n], steps: i64) -> i64[n] {
+    var u = start
+    for t in 0..steps {
+        let old = u
+        parfor i in 1..n {
+            u[i] = old[i - 1]
+        }
+        u += old
+    }
+    return u
+}
+
+#> for n, m, steps in ((0, 3, 2), (2, 2, 1), (7, 9, 3), (150, 70, 20)):
+#>     start = rng.integers(-9, 9, (n, m))
+#>     u, v = start.copy(), start.copy()
+#>     for _ in range(steps):
+#>         u[1:-1, :-1], v[1:-1, 1:] = u[:-2, :-1] - u[2:, 1:] + v[1:-1, :-1], v[1:-1, :-1] + u[1:-1, :-1]
+#>     same(from_old(start, steps), (u, v))
+#> same(still_needs_old([1, 2, 4], 2), [4, 5, 9])

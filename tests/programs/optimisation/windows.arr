@@ -20,3 +20,31 @@ export fn extremes(a: i16[n], b: u16[n], c: i8[n], d: u8[n]) -> (i64[n], i64[n],
 
 #= box loops=2 lanes>=64
 #= filtered lanes=64
+
+# A slice whose length is constant only once its clamps are gone is sorted in lanes too.
+export fn running_median(x: f32[n]) -> f32[n - 6] => [sort(x[i:i + 7])[3] for i in 0..n - 6]
+
+#= running_median lanes>=4 allocations=0
+#> x = rng.permutation(np.r_[np.arange(90), np.full(30, np.nan)])
+#> same(running_median(x), np.sort(np.lib.stride_tricks.sliding_window_view(x, 7))[:, 3])
+
+# A reshape that only splits axes copies nothing.
+export fn pooled(x: i32[h, w]) -> i32[h // 2, w // 3] {
+    return max(reshape(-x[:h // 2 * 2, :w // 3 * 3], h // 2, 2, w // 3, 3), axis=(1, 3))
+}
+
+#= pooled allocations=0
+#> for h, w in ((0, 3), (1, 2), (5, 7), (20, 200)):
+#>     x = rng.integers(-99, 99, (h, w))
+#>     same(pooled(x), -x[:h // 2 * 2, :w // 3 * 3].reshape(h // 2, 2, w // 3, 3).min((1, 3)))
+
+# A store with a short stride leaves the elements between its lanes alone.
+export fn every_other(inout x: f32[n], inout y: u8[n]) {
+    x[1::2] = 2 * x[1::2]
+    y[::3] += 1
+}
+
+#> for n in (1, 32, 64, 190, 1001):
+#>     x, y = np.ones(n, "f4"), np.zeros(n, "u1")
+#>     every_other(x, y)
+#>     same((x, y), (1 + np.arange(n) % 2, np.arange(n) % 3 == 0))

@@ -1,0 +1,95 @@
+#include "passes/boxes.h"
+
+namespace arrayc::passes {
+
+using namespace ir;
+
+namespace {
+
+std::optional<Cover> coverOf(Function& function, OpId store, std::vector<OpId> loops) {
+    const ValueSet inside = definedInside(function, loops.front());
+    Builder constants(function, Function::body);
+    Cover cover = {store};
+    for (const ValueId index : function.indicesOf(function[store])) {
+        const Op* sum = function.definedBy(index, Opcode::Add);
+        Values terms = sum != nullptr && inside.contains(index) ? sum->operands : Values{index, constants.index(0)};
+        if (!inside.contains(terms[0])) {
+            std::swap(terms[0], terms[1]);
+        }
+        const auto own =
+            std::ranges::find(loops, terms[0], [&](OpId loop) { return function.indexOf(function[loop]); });
+        if (!inside.contains(index)) {
+            cover.box.push_back({index, constants.index(1)});
+        } else if (own != loops.end() && !inside.contains(terms[1]) && !inside.contains(function[*own].operands[0])) {
+            cover.box.push_back({terms[1], function[*own].operands[0], *own});
+            loops.erase(own);
+        } else {
+            return std::nullopt;
+        }
+    }
+    return loops.empty() ? std::optional(cover) : std::nullopt;
+}
+
+std::optional<Cover> findCoverIn(Function& function, OpId id, ValueId array, std::vector<OpId> loops) {
+    const Op& op = function[id];
+    if (op.code == Opcode::Store && op.operands[0] == array && !loops.empty()) {
+        return coverOf(function, id, loops);
+    }
+    loops.push_back(id);
+    for (const OpId nested : op.code == Opcode::Loop ? function[op.body()].ops : std::vector<OpId>{}) {
+        if (std::optional<Cover> cover = findCoverIn(function, nested, array, loops)) {
+            return cover;
+        }
+    }
+    return std::nullopt;
+}
+
+} // namespace
+
+std::optional<Cover> findCover(Function& function, OpId nest, ValueId array) {
+    return findCoverIn(function, nest, array, {});
+}
+
+std::optional<Cover> matchFill(Function& function, OpId id) {
+    std::vector<OpId> loops;
+    while (function[id].code == Opcode::Loop && function[id].results.empty() &&
+           function[function[id].body()].ops.size() == 1 && function[id].plan.hold == Hold::Free) {
+        id = function[function[loops.emplace_back(id)].body()].ops.front();
+    }
+    const Op& store = function[id];
+    if (loops.empty() || store.code != Opcode::Store ||
+        definedInside(function, loops[0]).contains(store.operands.back())) {
+        return std::nullopt;
+    }
+    return coverOf(function, id, loops);
+}
+
+std::optional<Copy> matchCopy(Function& function, OpId id) {
+    std::map<ValueId, ValueId> countOfIndex;
+    std::vector<OpId> ops = {id};
+    while (ops.size() == 1 && function[ops[0]].code == Opcode::Loop && function[ops[0]].results.empty()) {
+        const Op& loop = function[ops[0]];
+        countOfIndex[function.indexOf(loop)] = loop.operands[0];
+        ops = function[loop.body()].ops;
+    }
+    if (ops.size() != 2) {
+        return std::nullopt;
+    }
+    const Op& load = function[ops[0]];
+    const Op& store = function[ops[1]];
+    if (load.code != Opcode::Load || store.code != Opcode::Store || store.operands.back() != load.result() ||
+        function.indicesOf(load) != function.indicesOf(store) || load.operands[0] == store.operands[0]) {
+        return std::nullopt;
+    }
+    Copy copy = {load.operands[0], store.operands[0]};
+    for (const ValueId index : function.indicesOf(load)) {
+        auto entry = countOfIndex.extract(index);
+        if (!entry && function.integerOf(index) != 0) {
+            return std::nullopt;
+        }
+        copy.counts.push_back(entry ? entry.mapped() : function.constant(Type::scalar(Element::I64), 1));
+    }
+    return countOfIndex.empty() ? std::optional(copy) : std::nullopt;
+}
+
+} // namespace arrayc::passes

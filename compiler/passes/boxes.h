@@ -1,0 +1,36 @@
+#pragma once
+
+// Recognising nests that write a box of an array.
+
+#include "ir/walk.h"
+
+namespace arrayc::passes {
+
+/// The elements `start..start + count` of an axis. Without a loop, it is just one.
+struct Stretch {
+    ir::ValueId start;
+    ir::ValueId count;
+    ir::OpId loop;
+};
+
+/// A store that a nest makes for certain to each element of a box.
+struct Cover {
+    ir::OpId store;
+    std::vector<Stretch> box;
+};
+
+struct Copy {
+    ir::ValueId source;
+    ir::ValueId target;
+    /// For each axis, the count of the loop over it.
+    ir::Values counts;
+};
+
+/// Among the stores to the array in this nest.
+std::optional<Cover> findCover(ir::Function& function, ir::OpId nest, ir::ValueId array);
+/// A nest that does nothing but store one value.
+std::optional<Cover> matchFill(ir::Function& function, ir::OpId id);
+/// A nest that does nothing but `target[indices] = source[indices]`.
+std::optional<Copy> matchCopy(ir::Function& function, ir::OpId id);
+
+} // namespace arrayc::passes

@@ -1,6 +1,7 @@
 #include "codegen/codegen.h"
 
 #include "codegen/exports.h"
+#include "codegen/masks.h"
 
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Verifier.h>
@@ -109,6 +110,9 @@ std::string generate(const std::vector<Versions>& exports, const Settings& setti
     }
     // The nests of a huge export mostly repeat. Merged, they would show under one name and line.
     cleanUp(module, *targetMachine, std::string(isHuge && settings.sources == nullptr ? "mergefunc," : "") + cleanUps);
+    for (llvm::Function& function : module) {
+        widenMasks(function, *targetMachine);
+    }
 
     llvm::SmallString<0> bytes;
     llvm::raw_svector_ostream stream(bytes);

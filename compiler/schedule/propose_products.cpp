@@ -41,6 +41,9 @@ constexpr PanelShape panelForColumns = {32, 128};
 constexpr int64_t deepestWholeTile = 1024;
 /// Up to this many rows and columns, the totals of a whole product stay in the L2 cache.
 constexpr int64_t widestSharedResult = 256;
+/// A tile of 16 registers has so few multiplications in a step that counting the steps shows. On Zen 3, four at a time
+/// saved a seventh of the time.
+constexpr int64_t termsInStepOf16Registers = 4;
 /// The last loop of a window is written out up to this count.
 constexpr int64_t widestUnrolledWindow = 7;
 
@@ -82,12 +85,15 @@ public:
             order.push_back(loop == rows ? i + "_tile" : proposer.nameOf(loop));
         }
         order.insert(packs ? order.begin() : order.end(), j + "_tile");
-        std::ranges::copy(splitWindow(), std::back_inserter(order));
+        const std::vector<std::string> window = splitWindow();
+        order.insert(order.end(), window.begin(), window.end());
         order.insert(order.end(), {i + "_row", j + "_lane"});
         const OpId last = nest.reducing.back();
         add(last, Kind::Reorder, order);
         if (!proposer.isLong(last, widestUnrolledWindow + 1)) {
             add(last, Kind::Unroll, {proposer.nameOf(last)});
+        } else {
+            unrollTerms(last, window.back());
         }
         if (packs) {
             add(last, Kind::Stage, {proposer.arrayOf(nest.moving.front()), j + "_tile"});
@@ -103,6 +109,12 @@ private:
     [[nodiscard]] bool hasManyRegisters() const { return proposer.registers.count > Registers{}.count; }
 
     [[nodiscard]] TileShape tileOfProduct() const { return hasManyRegisters() ? tileOf32Registers : tileOf16Registers; }
+
+    void unrollTerms(OpId loop, const std::string& name) {
+        if (!hasManyRegisters()) {
+            add(loop, Kind::Unroll, {name}, termsInStepOf16Registers);
+        }
+    }
 
     void splitIntoTiles(TileShape shape) {
         const int bytes = bytesOf(function.elementOf(function[nest.reducing.back()].result()));
@@ -136,6 +148,7 @@ private:
         splitIntoTiles(tileOfProduct());
         add(depth, Kind::Split, {k, k + "_block", k + "_step"}, panelForColumns.depth);
         add(depth, Kind::Reorder, {k + "_block", j + "_tile", i + "_tile", k + "_step", i + "_row", j + "_lane"});
+        unrollTerms(depth, k + "_step");
         packAt(j + "_tile");
     }
 
@@ -163,6 +176,7 @@ private:
             order.insert(order.end(), {j + "_tile", i + "_tile", k, i + "_row", j + "_lane"});
         }
         add(depth, Kind::Reorder, order);
+        unrollTerms(depth, panel.depth > 0 ? k + "_step" : k);
         packAt(panel.depth > 0 ? k + "_block" : j + "_tile");
     }
 

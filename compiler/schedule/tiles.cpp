@@ -63,7 +63,8 @@ private:
             const Op& op = function[id];
             const bool isMarked = op.plan.lanes > 0 || op.plan.unroll > 1;
             const int64_t bound = isMarked ? constantBoundOf(function, op.operands[0]).value_or(INT64_MAX) : INT64_MAX;
-            if (bound <= largestTile && !function.isConstant(op.operands[0])) {
+            const bool isWhole = op.plan.lanes > 0 || bound <= op.plan.unroll;
+            if (isWhole && bound <= largestTile && !function.isConstant(op.operands[0])) {
                 counts[op.operands[0]] = bound;
             }
             for (const RegionId nested : op.regions) {

@@ -191,3 +191,22 @@ def test_a_schedule_for_each_instance():
         source + "\nschedule f { result.vectorize(d0, 4) }\nschedule f_f64 { result.vectorize(d0, 2) }"
     )
     assert re.findall(r"vectorized\((\d)\)", succeed(ARRAYC, "f.arr", "--emit=loops")) == ["4", "2"]
+
+
+def test_few_registers_take_several_terms_in_a_step():
+    assert "unroll(k_step, 4)" in emit(PRODUCT, "", "schedule", "--cpu=x86-64-v3")
+    assert "unroll(k_step" not in emit(PRODUCT, "", "schedule", "--cpu=x86-64-v4")
+
+
+@pytest.mark.parametrize(("cpu", "stays_narrow"), [("x86-64", False), ("x86-64-v3", False), ("x86-64-v4", True)])
+def test_masks_are_as_wide_as_their_values_without_mask_registers(cpu, stays_narrow):
+    source = """fn halvings(start: f32) -> i32 {
+        var x = start
+        var count: i32 = 0
+        while x > 1 and count < 200 {
+            x, count = x / 2, count + 1
+        }
+        return count
+    }
+    export fn f(a: f32[256]) -> i32[256] => [halvings(a[i]) for i in 0..256]"""
+    assert ("phi <32 x i1>" in emit(source, "result.vectorize(i, 32)", "llvm", f"--cpu={cpu}")) == stays_narrow

@@ -11,6 +11,9 @@ using namespace ir;
 
 namespace {
 
+/// What made a `while` end may be a filter or a check that a trial leaves out.
+constexpr int64_t longestTrialWhile = int64_t{1} << 24;
+
 /// The operations of the levels, in the order in which they run, up to the one that gives the extent.
 std::vector<OpId> opsUpTo(const Function& function, const std::vector<OpId>& levels, ValueId extent) {
     std::vector<OpId> ops;
@@ -24,9 +27,9 @@ std::vector<OpId> opsUpTo(const Function& function, const std::vector<OpId>& lev
 }
 
 /// What a value is computed from. Checks are no part of it.
-class Slice {
+class Dependencies {
 public:
-    Slice(const Function& function, std::span<const OpId> candidates, ValueId value)
+    Dependencies(const Function& function, std::span<const OpId> candidates, ValueId value)
         : function(function), values{value} {
         addFrom(candidates);
     }
@@ -35,7 +38,7 @@ public:
     [[nodiscard]] bool has(ValueId value) const { return values.contains(value); }
 
 private:
-    /// Gives whether any of them belongs to the slice.
+    /// Gives whether any of them is a dependency.
     bool addFrom(std::span<const OpId> candidates) {
         bool found = false;
         for (const OpId id : candidates | std::views::reverse) {
@@ -94,13 +97,13 @@ private:
     std::unordered_set<OpId> ops;
 };
 
-/// Copies a slice so that it can neither fail nor crash, since no element is there to do so. A check on the slice's
-/// values only clears a flag, after which arrays are empty and loops do not run. The other checks are left out, so each
-/// access has a guard of its own.
+/// Copies the dependencies so that they pass every check and come to an end, since no element is there to do otherwise.
+/// A check on their values only clears a flag, after which arrays are empty and loops do not run. The other checks are
+/// left out, so each access has a guard of its own.
 class Trial {
 public:
-    Trial(Builder& builder, const Slice& slice, ValueSet inside)
-        : builder(builder), function(builder.function), slice(slice), inside(std::move(inside)),
+    Trial(Builder& builder, const Dependencies& needed, ValueSet inside)
+        : builder(builder), function(builder.function), needed(needed), inside(std::move(inside)),
           flag(builder.allocate(Element::Bool, {})) {
         builder.store(flag, {}, builder.truth(true));
     }
@@ -112,12 +115,21 @@ public:
 
 private:
     ValueId passed() { return builder.load(flag); }
+    void require(ValueId holds) { builder.store(flag, {}, builder.both(passed(), holds)); }
     ValueId countUnlessFailed(ValueId count) { return builder.select(passed(), copies(count), builder.index(0)); }
     ValueId zeroLike(ValueId value) { return function.constant(function.typeOf(value), 0); }
     ValueId copyOrZero(ValueId value) { return isKnown(value) ? copies(value) : zeroLike(value); }
 
     [[nodiscard]] bool isKnown(ValueId value) const {
-        return function.isConstant(value) || copies.contains(value) || (slice.has(value) && !inside.contains(value));
+        return function.isConstant(value) || copies.contains(value) || (needed.has(value) && !inside.contains(value));
+    }
+
+    [[nodiscard]] bool isEndless(const Op& op) const {
+        return op.code == Opcode::While && function.integerOf(op.operands[0]) == INT64_MAX;
+    }
+
+    [[nodiscard]] bool mayFail(OpId id) const {
+        return contains(function, id, [&](const Op& op) { return op.code == Opcode::Check || isEndless(op); });
     }
 
     void copyAll(std::span<const OpId> ops) {
@@ -127,9 +139,8 @@ private:
             if (isPure(op.code) && isReady) {
                 copies.set(op.result(), speculate(builder, op, copies(op.operands)));
             } else if (op.code == Opcode::Check && isReady) {
-                const ValueId holds = builder.either(builder.invert(copies(op.operands[0])), copies(op.operands[1]));
-                builder.store(flag, {}, builder.both(passed(), holds));
-            } else if (slice.has(id)) {
+                require(builder.either(builder.invert(copies(op.operands[0])), copies(op.operands[1])));
+            } else if (needed.has(id)) {
                 copy(id);
             }
         }
@@ -137,7 +148,7 @@ private:
 
     void copy(OpId id) {
         const Op& op = function[id];
-        if (op.code == Opcode::Build && contains(function, id, Opcode::Check)) {
+        if (op.code == Opcode::Build && mayFail(id)) {
             copyAsLoops(op);
         } else if (isAccess(op.code) && function.typeOf(op.operands[0]).rank > 0) {
             copyIf(isInBounds(op), id);
@@ -198,7 +209,7 @@ private:
             ValueId& operand = copy.operands[position];
             operand = position < counts && op.code != Opcode::Table ? countUnlessFailed(operand) : copyOrZero(operand);
         }
-        if (contains(function, id, Opcode::Check)) {
+        if (mayFail(id)) {
             copy.order = Order::Sequential;
         }
         for (RegionId& region : copy.regions) {
@@ -207,7 +218,7 @@ private:
         const OpId added = builder.append(std::move(copy));
         for (const ValueId result : op.results) {
             const ValueId copied = function.addResult(added, function.typeOf(result));
-            if (slice.has(result)) {
+            if (needed.has(result)) {
                 copies.set(result, copied);
             }
         }
@@ -217,11 +228,14 @@ private:
         const RegionId copy = function.addRegion();
         for (const ValueId parameter : region.parameters) {
             const ValueId copied = function.addParameter(copy, function.typeOf(parameter));
-            if (slice.has(parameter)) {
+            if (needed.has(parameter)) {
                 copies.set(parameter, copied);
             }
         }
         builder.within(copy, [&] {
+            if (isEndless(holder)) {
+                require(builder.less(function[copy].parameters.front(), builder.index(longestTrialWhile)));
+            }
             copyAll(region.ops);
             Values& yields = function[copy].yields;
             std::ranges::transform(region.yields, std::back_inserter(yields),
@@ -235,7 +249,7 @@ private:
 
     Builder& builder;
     Function& function;
-    const Slice& slice;
+    const Dependencies& needed;
     ValueSet inside;
     /// A cell: whether all checks have passed.
     ValueId flag;
@@ -247,14 +261,14 @@ private:
 ValueId invariantExtent(Builder& builder, const std::vector<OpId>& levels, ValueId extent) {
     const Function& function = builder.function;
     const std::vector<OpId> ops = opsUpTo(function, levels, extent);
-    const Slice slice(function, ops, extent);
+    const Dependencies needed(function, ops, extent);
     const auto isUsed = [&](OpId level) {
-        return function[level].code == Opcode::Loop && slice.has(function.indexOf(function[level]));
+        return function[level].code == Opcode::Loop && needed.has(function.indexOf(function[level]));
     };
     if (std::ranges::any_of(levels, isUsed)) {
         return builder.index(-1);
     }
-    return Trial(builder, slice, definedInside(function, levels.front())).run(ops, extent);
+    return Trial(builder, needed, definedInside(function, levels.front())).run(ops, extent);
 }
 
 } // namespace arrayc::check

@@ -8,8 +8,9 @@
 namespace arrayc::check {
 
 /// Appends the computation of `extent`, which lies in these loops and branches, outermost first, and nothing else of
-/// theirs. Gives -1 if it depends on their indices, or if a check fails on the values that it is computed from. The
-/// nest must change nothing outside itself.
+/// theirs, not even their filters. Gives -1 if it depends on their indices, if a check fails on the values that it is
+/// computed from, or if a `while` runs too long. An allocation may still fail. The nest must change nothing outside
+/// itself.
 ir::ValueId invariantExtent(ir::Builder& builder, const std::vector<ir::OpId>& levels, ir::ValueId extent);
 
 } // namespace arrayc::check

@@ -68,7 +68,6 @@ Values extentsFor(Context& context, const Arguments& extents, ValueId size, cons
     return shape;
 }
 
-// One axis can be split without moving anything.
 /// The same elements with no copy, if each axis becomes one or more of the new ones.
 std::optional<Tensor> withSplitAxes(Context& context, const Tensor& array, const Values& shape) {
     ir::Builder& builder = context.builder;

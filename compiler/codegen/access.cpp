@@ -20,7 +20,7 @@ public:
            llvm::ArrayRef<Value*> operands)
         : builder(builder), streamed(op.streamed), lanes(type.lanes), stored(storedTypeFor(builder.getContext(), type)),
           element(stored->getScalarType()), alignment(ir::bytesOf(type.element)),
-          hasMasks(target.masksAccesses(ir::bytesOf(type.element))), storesSpans(target.level >= 4),
+          hasMasks(target.masksAccesses(ir::bytesOf(type.element))), storesSpans(target.masksQuickly()),
           start(builder.CreateGEP(element, operands[0], operands[1])), stride(operands[2]), mask(operands[3]),
           value(operands.size() > 4 ? builder.CreateZExtOrBitCast(operands[4], stored) : nullptr) {}
 

@@ -62,9 +62,9 @@ unsigned laneBitsFor(const Instruction* mask) {
     return bits;
 }
 
-class Widener {
+class MaskWidener {
 public:
-    Widener(llvm::Function& function, unsigned registerBits)
+    MaskWidener(llvm::Function& function, unsigned registerBits)
         : builder(function.getContext()), registerBits(registerBits) {
         for (llvm::BasicBlock* block : llvm::ReversePostOrderTraversal(&function)) {
             llvm::append_range(instructions, llvm::make_pointer_range(*block));
@@ -142,16 +142,14 @@ private:
     }
 
     Value* widenLogic(Instruction& logic) {
-        Value* left = logic.getOperand(0);
-        Value* right = logic.getOperand(1);
-        Instruction::BinaryOps code = Instruction::Xor;
-        if (match(&logic, m_LogicalAnd(m_Value(left), m_Value(right)))) {
-            code = Instruction::And;
-        } else if (match(&logic, m_LogicalOr(m_Value(left), m_Value(right)))) {
-            code = Instruction::Or;
+        const auto wideOperand = [&](unsigned position) { return widen(logic.getOperand(position), types[&logic]); };
+        Value* left = wideOperand(0);
+        if (const auto* bitwise = llvm::dyn_cast<llvm::BinaryOperator>(&logic)) {
+            return builder.CreateBinOp(bitwise->getOpcode(), left, wideOperand(1));
         }
-        Value* wideLeft = widen(left, types[&logic]);
-        return builder.CreateBinOp(code, wideLeft, widen(right, types[&logic]));
+        // A select hides poison in the lanes that its condition decides.
+        return match(&logic, m_LogicalAnd()) ? builder.CreateAnd(left, builder.CreateFreeze(wideOperand(1)))
+                                             : builder.CreateOr(left, builder.CreateFreeze(wideOperand(2)));
     }
 
     void rewriteUses(Instruction& user) {
@@ -192,7 +190,7 @@ void widenMasks(llvm::Function& function, const llvm::TargetMachine& machine) {
     const llvm::TargetTransformInfo target = machine.getTargetTransformInfo(function);
     if (!function.isDeclaration() && !function.hasOptNone() &&
         !target.isTypeLegal(llvm::FixedVectorType::get(llvm::Type::getInt1Ty(function.getContext()), CHAR_BIT))) {
-        Widener(function, target.getRegisterBitWidth(llvm::TargetTransformInfo::RGK_FixedWidthVector)).run();
+        MaskWidener(function, target.getRegisterBitWidth(llvm::TargetTransformInfo::RGK_FixedWidthVector)).run();
     }
 }
 

@@ -18,6 +18,8 @@ struct Target {
     [[nodiscard]] bool hasRounding() const { return level >= 2; }
     /// Whether one instruction loads or stores chosen lanes of elements of this size.
     [[nodiscard]] bool masksAccesses(int bytes) const { return level >= 4 || (level == 3 && bytes >= 4); }
+    /// Whether a store of chosen lanes costs about as much as a whole one.
+    [[nodiscard]] bool masksQuickly() const { return level >= 4; }
 };
 
 } // namespace arrayc::lower

@@ -92,4 +92,10 @@ std::optional<Copy> matchCopy(Function& function, OpId id) {
     return countOfIndex.empty() ? std::optional(copy) : std::nullopt;
 }
 
+int usesIn(const Function& function, OpId id, ValueId array) {
+    int count = 0;
+    forEachUse(function, id, [&](ValueId value) { count += value == array ? 1 : 0; });
+    return count;
+}
+
 } // namespace arrayc::passes

@@ -33,4 +33,7 @@ std::optional<Cover> matchFill(ir::Function& function, ir::OpId id);
 /// A nest that does nothing but `target[indices] = source[indices]`.
 std::optional<Copy> matchCopy(ir::Function& function, ir::OpId id);
 
+/// How often the operation and those inside it use the array.
+int usesIn(const ir::Function& function, ir::OpId id, ir::ValueId array);
+
 } // namespace arrayc::passes

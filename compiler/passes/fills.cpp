@@ -88,9 +88,8 @@ bool trim(Function& function, RegionId region, size_t position, const Facts& fac
         return false;
     }
     const ValueId array = function[fill->store].operands[0];
-    const auto next = std::find_if(ops.begin() + static_cast<ptrdiff_t>(position) + 1, ops.end(), [&](OpId id) {
-        return contains(function, id, [&](const Op& op) { return !op.operands.empty() && op.operands[0] == array; });
-    });
+    const auto next = std::find_if(ops.begin() + static_cast<ptrdiff_t>(position) + 1, ops.end(),
+                                   [&](OpId id) { return usesIn(function, id, array) > 0; });
     const std::optional<Cover> cover = next != ops.end() && !analysis::effectsOf(function, *next).reads.contains(array)
                                            ? findCover(function, *next, array)
                                            : std::nullopt;

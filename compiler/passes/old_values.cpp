@@ -11,10 +11,20 @@ using namespace ir;
 
 namespace {
 
-int usesIn(const Function& function, OpId id, ValueId array) {
-    int count = 0;
-    forEachUse(function, id, [&](ValueId value) { count += value == array ? 1 : 0; });
-    return count;
+/// Whether the nest copies all of an array into a temporary, and holds only its loops, a load and a store.
+bool isPlainSnapshot(Function& function, OpId id, const Copy& copy) {
+    return !isHeld(function, id) && function.definedBy(copy.target, Opcode::Allocate) != nullptr &&
+           copy.counts == function.shapeOf(copy.source) && copy.counts == function.shapeOf(copy.target) &&
+           sizeOf(function, id) == copy.counts.size() + 2;
+}
+
+/// Whether the nest alone uses the snapshot, only reads it, and has one other use of the original. It must not fail,
+/// or its updates so far would be missing.
+bool updatesFromSnapshot(Function& function, OpId nest, const Copy& copy) {
+    return !isHeld(function, nest) && !contains(function, nest, Opcode::Check) &&
+           usesIn(function, nest, copy.source) == 1 &&
+           !analysis::effectsOf(function, nest).writes.contains(copy.target) &&
+           countUses(function)[copy.target.index] == usesIn(function, nest, copy.target) + 1;
 }
 
 /// Gives the temporary that the nest now fills.
@@ -57,19 +67,14 @@ void copyBack(Builder& builder, const Op& first, ValueId fresh, ValueId array, c
 
 bool moveCopy(Function& function, RegionId region, OpId id) {
     const std::optional<Copy> copy = matchCopy(function, id);
-    if (!copy || isHeld(function, id) || function.definedBy(copy->target, Opcode::Allocate) == nullptr ||
-        copy->counts != function.shapeOf(copy->source) || copy->counts != function.shapeOf(copy->target) ||
-        sizeOf(function, id) != copy->counts.size() + 2) {
+    if (!copy || !isPlainSnapshot(function, id, *copy)) {
         return false;
     }
     const std::vector<OpId>& ops = function[region].ops;
     const auto next = std::find_if(std::ranges::find(ops, id) + 1, ops.end(), [&](OpId later) {
         return usesIn(function, later, copy->source) + usesIn(function, later, copy->target) > 0;
     });
-    if (next == ops.end() || isHeld(function, *next) || contains(function, *next, Opcode::Check) ||
-        usesIn(function, *next, copy->source) != 1 ||
-        analysis::effectsOf(function, *next).writes.contains(copy->target) ||
-        countUses(function)[copy->target.index] != usesIn(function, *next, copy->target) + 1) {
+    if (next == ops.end() || !updatesFromSnapshot(function, *next, *copy)) {
         return false;
     }
     const OpId nest = *next;

@@ -76,6 +76,7 @@ void findWindows(const Function& function, RegionId region, std::vector<OpId>& a
             around.pop_back();
         }
     }
+    // The rows and columns of a tile, and two reducing loops.
     constexpr size_t leastLevels = 4;
     if (!isInnermost || around.size() < leastLevels) {
         return;

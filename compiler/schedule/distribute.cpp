@@ -55,10 +55,10 @@ public:
         if (!loop.results.empty() || !scatters.empty()) {
             return runReduction();
         }
-        const std::array units = unitsOfAtLeast(builder.index(1));
-        const ValueId grain = units[0];
-        parallel(builder, loop.plan.stage(), units[1], [&](ValueId begin, ValueId end) {
-            runShare(builder.multiply(begin, grain), builder.min(builder.product(std::array{end, grain}), total), {});
+        const Units units = unitsOfAtLeast(builder.index(1));
+        parallel(builder, loop.plan.stage(), units.count, [&](ValueId begin, ValueId end) {
+            runShare(builder.multiply(begin, units.grain),
+                     builder.min(builder.product(std::array{end, units.grain}), total), {});
         });
         return {};
     }
@@ -125,9 +125,14 @@ private:
         });
     }
 
-    /// The iterations in one unit, and the number of units. Work that is too small to share is one, and is spared the
-    /// divisions.
-    std::array<ValueId, 2> unitsOfAtLeast(ValueId least) {
+    struct Units {
+        /// The iterations in each.
+        ValueId grain;
+        ValueId count;
+    };
+
+    /// Work that is too small to share is one unit, and is spared the divisions.
+    Units unitsOfAtLeast(ValueId least) {
         const ValueId one = builder.index(1);
         const Values found = builder.branch(
             builder.less(builder.product(std::array{total, iterationWork}), builder.index(leastThreadedWork)),
@@ -166,10 +171,10 @@ private:
     }
 
     Values runReduction() {
-        const std::array units =
+        const Units units =
             unitsOfAtLeast(builder.max(builder.groups(total, builder.index(mostChunks)), leastForScatters()));
-        const ValueId grain = units[0];
-        const ValueId chunks = units[1];
+        const ValueId grain = units.grain;
+        const ValueId chunks = units.count;
         if (scatters.empty()) {
             return runChunks(chunks, grain);
         }

@@ -5,6 +5,8 @@
 #include "schedule/patterns.h"
 #include "schedule/proposer.h"
 
+#include <llvm/Support/SaveAndRestore.h>
+
 namespace arrayc::schedule {
 
 using namespace ir;
@@ -67,10 +69,11 @@ public:
             tileWalk();
             return;
         }
-        if (guard = proposer.isCrowded() ? std::nullopt : proposer.guardFor({depth}, true, deepestWholeTile + 1);
-            guard) {
+        const std::optional<size_t> shallow =
+            proposer.isCrowded() ? std::nullopt : proposer.guardFor({depth}, true, deepestWholeTile + 1);
+        if (shallow) {
+            const llvm::SaveAndRestore version(guard, shallow);
             tilePanels({panel.tiles});
-            guard.reset();
         }
         tilePanels(panel);
     }
@@ -135,9 +138,9 @@ private:
             return;
         }
         if (isAlone && mayBeNarrow(rows) && mayBeNarrow(columns) && !proposer.isCrowded()) {
-            guard = proposer.guardFor({rows, columns}, true, widestSharedResult + 1, Opcode::Max);
+            const llvm::SaveAndRestore version(
+                guard, proposer.guardFor({rows, columns}, true, widestSharedResult + 1, Opcode::Max));
             tileBlocks();
-            guard.reset();
         }
         tilePanels(panelForColumns);
     }

@@ -16,7 +16,9 @@ namespace {
 constexpr int64_t iterationsInBlock = 256;
 /// Listing an update and reading it back costs about this much.
 constexpr double costOfListing = 4;
+/// Each update has a few lists.
 constexpr size_t mostUpdates = 8;
+/// A lone update is so short that counting the iterations would show.
 constexpr int updatesInStep = 4;
 
 struct Update {

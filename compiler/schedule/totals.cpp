@@ -27,6 +27,27 @@ double termsOf(const Function& function, const Op& update, OpId loop) {
     return terms;
 }
 
+/// Whether the outer loop ends with the inner one, and with an update that is the only use of its total.
+bool endsInUpdate(const Function& function, LoopPair loops) {
+    const std::vector<OpId>& ops = function[function[loops.outer].body()].ops;
+    const Op& inner = function[loops.inner];
+    const Op& update = function[ops.back()];
+    return ops.size() >= 2 && ops[ops.size() - 2] == loops.inner && update.code == Opcode::Accumulate &&
+           inner.order == Order::Independent && inner.reducers == update.reducers &&
+           update.operands.back() == inner.result() && countUses(function)[inner.result().index] == 1;
+}
+
+/// Whether the updated array is one that a rewrite made, and can take the terms one by one without losing accuracy.
+bool mayUpdateDirectly(Function& function, LoopPair loops) {
+    const Op& inner = function[loops.inner];
+    const Op& update = function[function[function[loops.outer].body()].ops.back()];
+    const Op& totals = *function.definitionOf(update.operands[0]);
+    const ValueId identity =
+        Builder(function, Function::body).identity(inner.reducers[0], function.typeOf(inner.result()));
+    return totals.code == Opcode::Allocate && !totals.plan.purpose.empty() && inner.operands[1] == identity &&
+           termsOf(function, update, loops.inner) <= longestPlainSum;
+}
+
 } // namespace
 
 bool isShortSum(Function& function, OpId loop) {
@@ -43,21 +64,12 @@ bool isShortSum(Function& function, OpId loop) {
 }
 
 void shareTotals(Function& function, LoopPair loops) {
+    if (!endsInUpdate(function, loops) || !mayUpdateDirectly(function, loops)) {
+        return;
+    }
     std::vector<OpId>& ops = function[function[loops.outer].body()].ops;
     Op& inner = function[loops.inner];
     Op& update = function[ops.back()];
-    if (ops.size() < 2 || ops[ops.size() - 2] != loops.inner || update.code != Opcode::Accumulate ||
-        inner.order != Order::Independent || inner.reducers != update.reducers ||
-        update.operands.back() != inner.result() || countUses(function)[inner.result().index] != 1) {
-        return;
-    }
-    const Op& totals = *function.definitionOf(update.operands[0]);
-    const ValueId identity =
-        Builder(function, Function::body).identity(inner.reducers[0], function.typeOf(inner.result()));
-    if (totals.code != Opcode::Allocate || totals.plan.purpose.empty() || inner.operands[1] != identity ||
-        termsOf(function, update, loops.inner) > longestPlainSum) {
-        return;
-    }
     Region& body = function[inner.body()];
     update.operands.back() = body.yields.front();
     body.ops.push_back(ops.back());

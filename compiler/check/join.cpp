@@ -1,6 +1,7 @@
 #include "check/join.h"
 
 #include <functional>
+#include <map>
 
 namespace arrayc::check {
 namespace {
@@ -75,12 +76,36 @@ private:
         };
     }
 
+    /// The size algebra does not see that two arms take the same steps, as they do for the bounds of `[k:k + 5]`.
+    bool isSame(ValueId left, ValueId right) {
+        const ir::Function& function = context.function;
+        if (left == right || function.typeOf(left) != function.typeOf(right)) {
+            return left == right;
+        }
+        if (const auto known = compared.find({left, right}); known != compared.end()) {
+            return known->second;
+        }
+        const ir::Op* first = function.definitionOf(left);
+        const ir::Op* second = function.definitionOf(right);
+        const auto takeSameStep = [&] {
+            return inside.contains(left) && inside.contains(right) && first != nullptr && second != nullptr &&
+                   ir::isPure(first->code) &&
+                   std::tie(first->code, first->exact, first->text) ==
+                       std::tie(second->code, second->exact, second->text) &&
+                   std::ranges::equal(first->operands, second->operands,
+                                      [&](ValueId one, ValueId other) { return isSame(one, other); });
+        };
+        const bool same = (function.elementOf(left) == Element::I64 && context.same(left, right)) ||
+                          (!ir::isInexact(function.elementOf(left)) && takeSameStep());
+        return compared[{left, right}] = same;
+    }
+
     Reader joinTensors(const std::vector<Arm>& arms, const std::vector<Tensor>& tensors) {
         Kind kind = commonKind(context, tensors);
         kind.weak = kind.weak && ir::isInexact(kind.element);
         Values shape = tensors.front().shape();
         for (size_t axis = 0; axis < shape.size(); ++axis) {
-            const auto agrees = [&](const Tensor& arm) { return context.same(arm.axes[axis].extent, shape[axis]); };
+            const auto agrees = [&](const Tensor& arm) { return isSame(arm.axes[axis].extent, shape[axis]); };
             const auto isPure = [](const ir::Op& op) { return ir::isPure(op.code); };
             shape[axis] = std::ranges::all_of(tensors, agrees)
                               ? recompute(context.builder, shape[axis], inside, isPure, copies)
@@ -137,6 +162,7 @@ private:
     std::string_view role;
     ir::ValueSet inside;
     ir::Mapping copies;
+    std::map<std::pair<ValueId, ValueId>, bool> compared;
 };
 
 } // namespace

@@ -14,6 +14,10 @@ using namespace ir;
 
 namespace {
 
+/// The nests of a larger export must share their arithmetic, which a branch in each would prevent. LLVM's time grows
+/// with the square of the number of such branches.
+constexpr size_t largestWithShortcuts = 3000;
+
 // Work is counted in the cycles of scalar code, of which vector code does about ten in one.
 
 /// A unit that the pool hands out: a few microseconds, against some 50 ns for taking it.
@@ -134,14 +138,20 @@ private:
     /// Work that is too small to share is one unit, and is spared the divisions.
     Units unitsOfAtLeast(ValueId least) {
         const ValueId one = builder.index(1);
-        const Values found = builder.branch(
-            builder.less(builder.product(std::array{total, iterationWork}), builder.index(leastThreadedWork)),
-            [&] { return Values{builder.max(total, one), builder.min(total, one)}; },
-            [&] {
-                const ValueId grain = grainOfAtLeast(least);
-                return Values{grain, builder.groups(total, grain)};
-            });
-        return {found[0], found[1]};
+        const ValueId isSmall =
+            builder.less(builder.product(std::array{total, iterationWork}), builder.index(leastThreadedWork));
+        const auto whole = [&] { return Values{builder.max(total, one), builder.min(total, one)}; };
+        const auto shared = [&] {
+            const ValueId grain = grainOfAtLeast(least);
+            return Values{grain, builder.groups(total, grain)};
+        };
+        if (function.opCount() <= largestWithShortcuts) {
+            const Values found = builder.branch(isSmall, whole, shared);
+            return {found[0], found[1]};
+        }
+        const Values few = whole();
+        const Values many = shared();
+        return {builder.select(isSmall, few[0], many[0]), builder.select(isSmall, few[1], many[1])};
     }
 
     ValueId grainOfAtLeast(ValueId least) {

@@ -58,9 +58,7 @@ std::string whyNotInLanes(const Function& function, OpId loop, const Scatters& s
         const bool hasOwnShape = op.code == Opcode::Allocate && !isSharedShape(op.operands);
         if (op.code == Opcode::Print) {
             reason = "it prints";
-        } else if (op.code == Opcode::View) {
-            reason = fmt::format("each iteration has its own view of {}", quoted(function, op.result()));
-        } else if (hasOwnShape) {
+        } else if (hasOwnShape || op.code == Opcode::View) {
             reason = fmt::format("each iteration has its own shape for {}", quoted(function, op.result()));
         } else if (op.code == Opcode::Detach) {
             reason = fmt::format("each iteration has its own shape for {}", quoted(function, op.operands[0]));

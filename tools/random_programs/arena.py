@@ -18,8 +18,8 @@ DTYPES: dict[str, np.dtype[Any]] = {"bool": np.dtype(bool)} | {
     for bits in widths
 }
 SLOTS = 16
-# The file is sparse, so only what is used takes room.
-SLOT_BYTES = 1 << 26
+# The file is sparse, so only what is used takes room. A strided matrix may span four times its size.
+SLOT_BYTES = 1 << 28
 PROT_NONE = 0
 
 

@@ -156,7 +156,7 @@ const BuiltinTable& builtins() {
 }
 
 bool isPreludeOnly(std::string_view name) {
-    return name == "mad" || name == "has_fma" || name == "rsqrt_estimate";
+    return name == "mad" || name == "has_fma" || name == "known_at_least" || name == "rsqrt_estimate";
 }
 
 } // namespace arrayc::check

@@ -199,6 +199,7 @@ void addElementwiseBuiltins(BuiltinTable& table) {
     table["copysign"] = floatFunction(2, operation(Opcode::Copysign));
     table["fma"] = floatFunction(3, operation(Opcode::Fma));
     table["mad"] = floatFunction(3, operation(Opcode::MultiplyAdd));
+    table["known_at_least"] = floatFunction(2, operation(Opcode::KnownAtLeast));
     table["has_fma"] = [](Context& context, const Arguments&) {
         return scalar(context, context.builder.produce({.code = Opcode::HasFma}, ir::Type::scalar(Element::Bool)));
     };

@@ -22,13 +22,15 @@ constexpr size_t largestRewritten = 3000;
 } // namespace
 
 std::vector<std::string> Stages::names() {
-    return {"check",        "parfor",       "simplify",      "prove",         "inline",        "hoist",
-            "materialize",  "short-sorts",  "remove-copies", "split-complex", "independence",  "fuse",
-            "contract",     "unroll",       "promote",       "sink-loops",    "keep-elements", "trim-fills",
-            "old-values",   "alternate",    "reciprocals",   "multiply-add",  "restructure",   "mark",
-            "guard-inputs", "choose-marks", "join-rows",     "version-tiles", "distribute",    "stage-scatters",
-            "block-sums",   "unroll-runs",  "unroll-marked", "split-edges",   "inline-math",   "carry-reductions",
-            "narrow",       "flatten",      "vectorize",     "join-runs",     "plan-memory"};
+    return {"check",          "parfor",           "simplify",      "prove",         "inline",
+            "hoist",          "materialize",      "short-sorts",   "remove-copies", "exchange",
+            "split-complex",  "independence",     "fuse",          "contract",      "unroll",
+            "promote",        "sink-loops",       "keep-elements", "trim-fills",    "old-values",
+            "alternate",      "reciprocals",      "multiply-add",  "restructure",   "mark",
+            "guard-inputs",   "choose-marks",     "join-rows",     "version-tiles", "distribute",
+            "stage-scatters", "block-sums",       "unroll-runs",   "unroll-marked", "split-edges",
+            "inline-math",    "carry-reductions", "narrow",        "flatten",       "vectorize",
+            "join-runs",      "plan-memory"};
 }
 
 void Stages::run(std::string_view name, llvm::function_ref<void(ir::Function&)> pass) {
@@ -114,6 +116,9 @@ void Stages::optimize() {
         simplify();
         run("short-sorts", passes::expandShortSorts);
         run("remove-copies", passes::removeCopies);
+        if (changes("exchange", passes::exchangeArrays)) {
+            simplify();
+        }
         run("split-complex", passes::splitComplex);
         run("hoist", passes::hoist);
         optimizeLoops();

@@ -156,6 +156,8 @@ private:
             return step.callee->call(get(op.operands));
         case Opcode::HasFma:
             return scalarOf(true);
+        case Opcode::KnownAtLeast:
+            return scalarOf(false);
         case Opcode::Select:
             return operand(operand(0).isTrue() ? 1 : 2);
         case Opcode::Convert:

@@ -47,6 +47,7 @@ constexpr std::array table = {
     OpcodeInfo{NotEqual, "not_equal", 2, Predicate, 1},
     OpcodeInfo{InRange, "in_range", 2, Predicate, 1},
     OpcodeInfo{HasFma, "has_fma", 0, Given, 0},
+    OpcodeInfo{KnownAtLeast, "known_at_least", 2, Predicate, 0},
     OpcodeInfo{Select, "select", 3, Given, 1},
     OpcodeInfo{Convert, "convert", 1, Given, 1},
     OpcodeInfo{Bitcast, "bitcast", 1, Given, 0},

@@ -59,6 +59,8 @@ enum class Opcode : uint8_t {
     /// `(index, extent)`: whether `0 <= index < extent`.
     InRange,
     HasFma,
+    /// `(x, limit)`: whether the compiler can show that the float is never below the constant.
+    KnownAtLeast,
     Select,
     Convert,
     Bitcast,
@@ -192,7 +194,7 @@ constexpr bool isAccess(Opcode code) {
 constexpr bool isLowered(Opcode code) {
     using enum Opcode;
     return (code >= Broadcast && code <= AnyLane) || (code >= Free && code <= Fence) || code == Snapshot ||
-           code == Parallel || code == HasFma || code == RsqrtEstimate;
+           code == Parallel || code == HasFma || code == KnownAtLeast || code == RsqrtEstimate;
 }
 
 constexpr bool sorts(Opcode code) {

@@ -7,7 +7,8 @@
 
 namespace arrayc::lower {
 
-/// Replaces `HasFma` with the answer, and each `Call` with the body of its function unless there are hundreds.
+/// Replaces `HasFma` and `KnownAtLeast` with the answer, and each `Call` with the body of its function unless there are
+/// hundreds.
 void inlineMath(ir::Function& function, const ir::Module& module, Target target);
 
 /// Does arithmetic on values from small integers in the fewest bits that hold it.

@@ -1,3 +1,4 @@
+#include "analysis/float_bounds.h"
 #include "ir/walk.h"
 #include "lower/lower.h"
 
@@ -47,6 +48,10 @@ void inlineMath(Function& function, const Module& module, Target target) {
             const Op& op = function[id];
             if (op.code == Opcode::HasFma) {
                 return Values{builder.truth(target.hasFma())};
+            }
+            if (op.code == Opcode::KnownAtLeast) {
+                const double bound = analysis::lowerBoundOf(function, op.operands[0]);
+                return Values{builder.truth(bound >= function.floatOf(op.operands[1]))};
             }
             if (op.code != Opcode::Call || calls > mostInlinedCalls) {
                 return std::nullopt;

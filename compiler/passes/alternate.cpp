@@ -192,7 +192,7 @@ bool alternateArrays(Function& function) {
     rewriteOutermost(function, Function::body, [&](Builder& builder, OpId id) -> std::optional<Values> {
         const Op& loop = function[id];
         if (loop.code != Opcode::Loop || loop.order != Order::Sequential || !loop.results.empty() ||
-            sizeOf(function, id) > largestBody || isHeld(function, id)) {
+            sizeOf(function, id) > largestBody || isHeld(function, id) || !loop.plan.purpose.empty()) {
             return std::nullopt;
         }
         Alternator alternator(function, id, inLoops);

@@ -67,6 +67,8 @@ bool sinkUpdateLoops(ir::Function& function);
 /// Where a loop uses just one element of an array that it changes, lets it work on a cell.
 bool keepElements(ir::Function& function);
 
+/// Where a step of a loop copies an array that it then overwrites, lets the two arrays exchange their memory.
+bool exchangeArrays(ir::Function& function);
 /// Where a step of a loop copies an array and then writes it from the copy, moves the copy to after the writing.
 bool readOldValuesInPlace(ir::Function& function);
 /// Where each step of a loop computes an array from itself, lets that and a spare one take turns.

@@ -191,7 +191,8 @@ bool proposeForEnsemble(Proposer& proposer, OpId loop) {
 
 bool proposeSkew(Proposer& proposer, OpId loop) {
     Function& function = proposer.function;
-    if (function[loop].order != Order::Sequential || !proposer.isUntouched(loop)) {
+    if (function[loop].order != Order::Sequential || !proposer.isUntouched(loop) ||
+        !function[loop].plan.purpose.empty()) {
         return false;
     }
     try {

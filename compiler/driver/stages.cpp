@@ -29,8 +29,8 @@ std::vector<std::string> Stages::names() {
             "alternate",      "reciprocals",      "multiply-add",  "restructure",   "mark",
             "guard-inputs",   "choose-marks",     "join-rows",     "version-tiles", "distribute",
             "stage-scatters", "block-sums",       "unroll-runs",   "unroll-marked", "split-edges",
-            "inline-math",    "carry-reductions", "narrow",        "flatten",       "vectorize",
-            "join-runs",      "plan-memory"};
+            "inline-math",    "carry-reductions", "narrow",        "flatten",       "prefetch",
+            "vectorize",      "join-runs",        "plan-memory"};
 }
 
 void Stages::run(std::string_view name, llvm::function_ref<void(ir::Function&)> pass) {
@@ -268,6 +268,9 @@ void Stages::lower(const ir::Module& module, lower::Target target) {
     }
     simplify();
     run("flatten", lower::flatten);
+    if (options.optimization >= 2) {
+        run("prefetch", lower::prefetchForChains);
+    }
     run("vectorize", [&](ir::Function& subject) { lower::vectorize(subject, target); });
     simplify();
     run("join-runs", [&](ir::Function& subject) { lower::joinRuns(subject, target); });

@@ -20,6 +20,10 @@ void flatten(ir::Function& function);
 /// Makes the loops that are not marked for vectors carry their reductions.
 void carryReductions(ir::Function& function);
 
+/// Asks early for the input of each scalar loop that carries a value, whose chain keeps the core from looking far
+/// ahead.
+void prefetchForChains(ir::Function& function);
+
 /// Replaces each marked loop with loops on vectors.
 void vectorize(ir::Function& function, Target target);
 

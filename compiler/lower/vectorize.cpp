@@ -1,6 +1,7 @@
 #include "analysis/cost.h"
 #include "lower/lanes.h"
 #include "lower/lower.h"
+#include "lower/prefetch.h"
 #include "lower/streaming.h"
 #include "lower/widener.h"
 #include "schedule/searches.h"
@@ -15,9 +16,6 @@ using analysis::Variation;
 
 namespace {
 
-/// Where several loops take turns on a row, the hardware prefetcher rests during all but the first. Asking for the
-/// lines this far ahead takes a quarter off softmax and layer norm; it slows a single loop by 5%.
-constexpr int64_t prefetchDistance = 4096;
 /// Larger arrays for each of 32 lanes would not even stay in the last cache.
 constexpr int64_t largestArrayOfLane = int64_t{1} << 18;
 
@@ -117,7 +115,7 @@ private:
             widener.stream(writes, streams);
             const ValueId first = builder.add(begin, builder.multiply(step, builder.index(lanes.wide)));
             if (takesTurns) {
-                prefetch(first);
+                prefetchForStep(builder, loop, variation, first, lanes.wide);
             }
             const Values terms = widener.step(loop, first, widener.broadcast(builder.truth(true)));
             if (searchesInOrder) {
@@ -131,23 +129,6 @@ private:
         totals = lanes.masksTail ? runMaskedTail(builder.add(begin, done), rest, fold(totals, lanes.narrow))
                                  : runScalarTail(builder.add(begin, done), rest, fold(totals, 1));
         return builder.combine(loop.reducers, Values(loop.operands.begin() + 1, loop.operands.end()), fold(totals, 1));
-    }
-
-    void prefetch(ValueId first) {
-        ValueSet arrays;
-        for (const OpId id : function[loop.body()].ops) {
-            const Op& op = function[id];
-            if (op.code != Opcode::Read || function.definedBy(op.operands[0], Opcode::View) == nullptr ||
-                !isContiguous(function, loop, variation, op) || !arrays.insert(op.operands[0]).second) {
-                continue;
-            }
-            const int64_t bytes = bytesOf(function.elementOf(op.operands[0]));
-            const ValueId offset = builder.add(firstOffsetOf(builder, loop, op), first);
-            for (int64_t ahead = prefetchDistance; ahead < prefetchDistance + lanes.wide * bytes; ahead += cacheLine) {
-                builder.append({.code = Opcode::Prefetch,
-                                .operands = {op.operands[0], builder.add(offset, builder.index(ahead / bytes))}});
-            }
-        }
     }
 
     Values runMaskedTail(ValueId begin, ValueId count, const Values& totals) {

@@ -17,7 +17,7 @@ using namespace ir;
 namespace {
 
 /// The rows from the first sweep to the last should stay in the L2 cache.
-constexpr int64_t frontBytes = 1 << 20;
+constexpr int64_t frontBytes = 1 << 19;
 /// The front moves by at least this much, which pays for finding the rows of each sweep.
 constexpr int64_t strideBytes = 1 << 14;
 /// Beyond this many sweeps in a pass, memory no longer matters.

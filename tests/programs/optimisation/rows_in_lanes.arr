@@ -35,3 +35,13 @@ export fn pairs(a: f32[n, m], at: i64[k]) -> f32[n] {
 #> for n in (8, 16, 32, 64):
 #>     close(pairs(np.ones((n, 9)), [7, 0]), np.full(n, 2 * np.sin(1)))
 #>     fails("INDEX", pairs, np.ones((n, 9)), [8])
+
+# Each lane has a search of its own, whose places are kept in 32 bits.
+export fn nearest_from(p: f32[n], q: f32[m], first: i64) -> i64[n] {
+    return [argmin(abs(p[i] - q[j - first]) for j in first..first + m) for i in 0..n]
+}
+
+#> for n, m in ((1, 1), (70, 1), (70, 33)):
+#>     p, q = rng.integers(0, 9, n).astype("f4"), rng.integers(0, 9, m).astype("f4")
+#>     p[::5], p[1::7] = np.inf, np.nan
+#>     same(nearest_from(p, q, 2**40), np.abs(p[:, None] - q).argmin(1) + 2**40)

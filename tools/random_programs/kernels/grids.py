@@ -26,6 +26,8 @@ def time_step(draft: Draft, arrays: Sequence[str], fixed: Sequence[str], extents
         if draft.chance(0.2):
             draft.say(f"let flux = {Stencil(draft, sources, extents).whole()}")
             sources = ["flux", *sources[1:]]
+        if other != target and draft.chance(0.2):
+            draft.say(f"{other} = {target}")
         Stencil(draft, sources, extents).assign(target)
         while draft.chance(0.25):
             set_border(draft, arrays, len(extents))

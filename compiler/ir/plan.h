@@ -30,7 +30,8 @@ enum class Hold : uint8_t {
 struct Plan {
     /// One for each axis of a `Build`. A loop has one for each loop that was fused into it, the last of those first.
     std::vector<Label> labels;
-    /// Of a loop or an array that the scheduler added: what it does, such as "adds up the chunks".
+    /// Of a loop or an array that the compiler added: what it does, such as "adds up the chunks". Such a loop is
+    /// not worth the code of a further rewrite.
     std::string purpose;
     /// The variables that the loop carries from one iteration to the next.
     std::vector<std::string> carries;

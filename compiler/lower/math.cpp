@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 namespace arrayc::lower {
 
 using namespace ir;
@@ -51,7 +53,7 @@ void inlineMath(Function& function, const Module& module, Target target) {
             }
             if (op.code == Opcode::KnownAtLeast) {
                 const double bound = analysis::lowerBoundOf(function, op.operands[0]);
-                return Values{builder.truth(bound >= function.floatOf(op.operands[1]))};
+                return Values{builder.truth(bound >= function.floatOf(op.operands[1]).value_or(NAN))};
             }
             if (op.code != Opcode::Call || calls > mostInlinedCalls) {
                 return std::nullopt;

@@ -17,6 +17,7 @@ Values searchBlockOf(Builder& builder, const Op& loop, ValueId start, const Valu
     Function& function = builder.function;
     const ValueId none = builder.number(Type::scalar(Element::I32), -1);
     const ValueId count = builder.min(builder.subtract(loop.operands[0], start), builder.index(searchBlock));
+    // The best value, its place in the block, and the position of the start of the block.
     const std::array carried = {Accumulator{.initial = totals[0]}, Accumulator{.initial = none},
                                 Accumulator{.initial = totals[1]}};
     const Values found = builder.loop(count, Order::Sequential, carried, [&](ValueId step, const Values& sofar) {

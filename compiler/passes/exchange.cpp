@@ -14,6 +14,7 @@ namespace {
 
 /// The body is compiled once for each step of a period, and once more.
 constexpr size_t largestBody = 500;
+/// Enough for a scheme that keeps two earlier steps.
 constexpr int64_t longestPeriod = 3;
 /// Up to this many elements, a copy costs less than the longer code.
 constexpr int64_t largestCopiedArray = 256;
@@ -30,7 +31,7 @@ public:
         : function(function), loop(function[id]), ops(function[loop.body()].ops), inside(definedInside(function, id)) {
         for (size_t position = 0; position < ops.size(); ++position) {
             const std::optional<Copy> copy = matchCopy(function, ops[position]);
-            if (copy && isWhole(*copy) && givesUpSource(*copy, position)) {
+            if (copy && isWhole(*copy) && tryToGiveUpSource(*copy, position)) {
                 exchanges.emplace(ops[position], *copy);
             }
         }
@@ -64,9 +65,9 @@ public:
 
     void run(Builder& builder, int64_t period) const {
         const ValueId count = builder.max(loop.operands[0], builder.index(0));
-        const ValueId free =
+        const ValueId exchanging =
             builder.max(builder.subtract(count, builder.index(sharesBorder ? 1 : 0)), builder.index(0));
-        const ValueId periods = builder.exactly(Opcode::FloorDivide, free, builder.index(period));
+        const ValueId periods = builder.exactly(Opcode::FloorDivide, exchanging, builder.index(period));
         const auto stepsOf = [&](ValueId many) {
             return builder.exactly(Opcode::Multiply, many, builder.index(period));
         };
@@ -100,8 +101,9 @@ private:
                function.constantSizeOf(copy.counts).value_or(INT64_MAX) > largestCopiedArray;
     }
 
-    /// Whether the rest of the step can do with the target's old elements in place of the source's.
-    bool givesUpSource(const Copy& copy, size_t position) {
+    /// Whether the rest of the step can do with the target's old elements in place of the source's. Notes if that
+    /// takes a shared border.
+    bool tryToGiveUpSource(const Copy& copy, size_t position) {
         const std::span<const OpId> later = std::span(ops).subspan(position + 1);
         const auto next = std::ranges::find_if(later, [&](OpId op) { return usesIn(function, op, copy.source) > 0; });
         if (next == later.end()) {
@@ -135,6 +137,7 @@ private:
         const auto moves = [&](const Stretch& stretch) {
             return inside.contains(stretch.start) || inside.contains(stretch.count);
         };
+        // The source would then get the memory of a third array, whose border is another.
         const auto handsTargetOn = [&](OpId op) {
             return matchCopy(function, op).value_or(Copy{}).source == copy.target;
         };

@@ -29,4 +29,4 @@ endif()
 
 # The compiler looks for the runtime in ../lib, whatever the system calls its library folder.
 install(TARGETS arrayc DESTINATION bin)
-install(TARGETS arrayc_runtime DESTINATION lib)
+install(TARGETS arrayc_runtime arrayc_runtime_cuda arrayc_runtime_opencl DESTINATION lib)

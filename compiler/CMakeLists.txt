@@ -11,7 +11,8 @@ endif()
 
 # One library for each folder, in the order of the pipeline. Each may use those before it.
 set(previous arrayc_common)
-foreach(folder support syntax ir analysis prelude check passes schedule lower explain codegen bindings interp run driver)
+foreach(folder support syntax ir analysis prelude check passes schedule lower gpu explain codegen bindings interp run
+        driver)
     file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
     list(FILTER sources EXCLUDE REGEX "/driver/main\\.cpp$")
     add_library(arrayc_${folder} STATIC ${sources})
@@ -28,10 +29,22 @@ add_custom_command(
     VERBATIM)
 target_sources(arrayc_prelude PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/prelude_files.cpp)
 
+set(runtime_header ${PROJECT_SOURCE_DIR}/runtime/api.h)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${runtime_header})
+file(READ ${runtime_header} runtime_header_text)
+file(CONFIGURE OUTPUT runtime_header.cpp @ONLY CONTENT [[
+#include "bindings/runtime_header.h"
+
+std::string_view arrayc::bindings::runtimeHeader() {
+    return R"header(@runtime_header_text@)header";
+}
+]])
+target_sources(arrayc_bindings PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/runtime_header.cpp)
+
 target_link_libraries(arrayc_driver PRIVATE CLI11::CLI11)
 target_compile_definitions(arrayc_driver PRIVATE ARRAYC_VERSION="${PROJECT_VERSION}")
 
 add_executable(arrayc driver/main.cpp)
 target_link_libraries(arrayc PRIVATE arrayc_driver)
 set_target_properties(arrayc PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-add_dependencies(arrayc arrayc_runtime)
+add_dependencies(arrayc arrayc_runtime arrayc_runtime_cuda arrayc_runtime_opencl)

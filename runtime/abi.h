@@ -1,17 +1,61 @@
 #pragma once
 
-// Everything that generated code calls, and the three functions that every library exports.
+// What generated code calls. That of a library for a GPU also calls `gpu/abi.h`.
+
+#include "runtime/public.h"
 
 #include <atomic>
-#include <cstdint>
+
+namespace arrayc::runtime {
+class Backend;
+}
 
 extern "C" {
 
-/// The message of the last call that failed on this thread.
-[[gnu::visibility("default")]] const char* arrayc_last_error();
-/// A count below 1 restores the default.
-[[gnu::visibility("default")]] void arrayc_set_threads(int count);
-[[gnu::visibility("default")]] int arrayc_get_threads();
+struct arrayc_rt_export;
+
+/// How a library runs its exports in a context of a GPU.
+struct arrayc_rt_runner {
+    int kind;
+    int (*run)(arrayc::runtime::Backend& backend, const arrayc_rt_export& function, const uint64_t* words);
+};
+
+struct arrayc_rt_kernel {
+    const char* name;
+    /// For each argument: 's' for a scalar, 'r' for an array that is only read, and 'w' for any other.
+    const char* parameters;
+    int64_t mayFail;
+};
+
+/// As `arrayc_rt_fail` takes them.
+struct arrayc_rt_failure {
+    int64_t status;
+    const char* message;
+};
+
+/// The kernels of a library.
+struct arrayc_rt_module {
+    const arrayc_rt_runner* runner;
+    /// PTX, or OpenCL C.
+    const char* code;
+    int64_t kernelCount;
+    const arrayc_rt_kernel* kernels;
+    const arrayc_rt_failure* failures;
+};
+
+struct arrayc_rt_export {
+    const char* name;
+    /// It takes each argument in the low bytes of a word.
+    int (*call)(const uint64_t* words);
+    /// Null in a library for the CPU.
+    const arrayc_rt_module* module;
+    int64_t wordCount;
+    /// For each argument that points to memory of the host even in a context, how many bytes. Else 0.
+    const uint8_t* hostBytes;
+};
+
+/// The `_on` function of an export.
+int arrayc_rt_queue(arrayc_context* context, const arrayc_rt_export* function, const uint64_t* words);
 
 /// The x86-64 level, 1 to 4, that the CPU and the operating system support, capped by `ARRAYC_CPU`.
 int arrayc_rt_cpu_level();

@@ -1,8 +1,10 @@
 #include "runtime/errors.h"
 
 #include "runtime/abi.h"
+#include "runtime/process.h"
 
 #include <cinttypes>
+#include <cstdarg>
 #include <cstdio>
 
 namespace arrayc::runtime {
@@ -38,11 +40,37 @@ void format(Message& message, const char* pattern, int64_t first, int64_t second
     *out = '\0';
 }
 
+Message& ownLastError() {
+    thread_local Message message;
+    return message;
+}
+
 } // namespace
 
 Message& lastError() {
-    thread_local Message message;
-    return message;
+    Message& (*shared)() = nullptr;
+    return arrayc_process_v1.lastError.compare_exchange_strong(shared, ownLastError) ? ownLastError() : shared();
+}
+
+int fail(int status, const char* format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(lastError().data(), sizeof(Message), format, arguments);
+    va_end(arguments);
+    return status;
+}
+
+int failForMemory() {
+    return fail(ARRAYC_ERROR_MEMORY, "the host has no memory left");
+}
+
+int failForRange(const void* start, int64_t bytes) {
+    return fail(ARRAYC_ERROR_ARGUMENT, "the %" PRId64 " bytes at %p are not in the memory of the context's device",
+                bytes, start);
+}
+
+const char* nameOfKind(int kind) {
+    return kind == ARRAYC_DEVICE_CUDA ? "cuda" : kind == ARRAYC_DEVICE_OPENCL ? "opencl" : "cpu";
 }
 
 } // namespace arrayc::runtime

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 
 namespace arrayc::runtime {
 
@@ -9,5 +10,15 @@ using Message = std::array<char, 1024>;
 
 /// The calling thread's.
 Message& lastError();
+
+/// Sets the last error, and returns `status`.
+[[gnu::format(printf, 2, 3)]] int fail(int status, const char* format, ...);
+/// For the runtime's own small needs.
+int failForMemory();
+/// For an array that is not where a context can reach it.
+int failForRange(const void* start, int64_t bytes);
+
+/// As `--device` has it.
+const char* nameOfKind(int kind);
 
 } // namespace arrayc::runtime

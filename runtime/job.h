@@ -44,6 +44,9 @@ public:
     /// Waits until the helpers have left, and gives the status. A failure's message becomes this thread's last error.
     int finish();
 
+    /// A helper's number in the pool, less its seat.
+    size_t offset = 0;
+
 private:
     void run(Share::Steps steps);
 

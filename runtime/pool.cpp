@@ -2,6 +2,8 @@
 // the same data. It then works itself, and withdraws the offers that nobody took. So it never waits for a worker that
 // is asleep, or busy with another caller's job, and no lock is held while a job runs.
 
+#include "runtime/pool.h"
+
 #include "runtime/abi.h"
 #include "runtime/job.h"
 #include "runtime/thread_count.h"
@@ -10,7 +12,7 @@
 #include <algorithm>
 #include <climits>
 #include <csignal>
-#include <pthread.h>
+#include <utility>
 
 namespace arrayc::runtime {
 namespace {
@@ -44,7 +46,7 @@ public:
     [[noreturn]] void serve(size_t seat) {
         while (true) {
             Job& job = acceptOffer();
-            job.help(seat);
+            job.help(seat - job.offset);
             // Idle before the caller can return, so that its next job finds this worker free.
             mailbox.store(nullptr, std::memory_order_relaxed);
             job.vacateSeat();
@@ -89,6 +91,7 @@ constinit std::atomic<size_t> staffedSeats = 1;
 constinit std::atomic<bool> isGrowing = false;
 
 thread_local bool isInsideJob = false;
+constinit thread_local WorkerGroup ownGroup;
 
 void* workerMain(void* argument) {
     auto* worker = static_cast<Worker*>(argument);
@@ -97,26 +100,9 @@ void* workerMain(void* argument) {
     worker->serve(worker - workers.data());
 }
 
-bool startThread(Worker& worker) {
-    // Signals sent to the process belong to the program's own threads. A new thread inherits its creator's mask.
-    sigset_t blocked;
-    sigfillset(&blocked);
-    for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGPROF}) {
-        sigdelset(&blocked, fault);
-    }
-    sigset_t previous;
-    pthread_sigmask(SIG_SETMASK, &blocked, &previous);
-
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, workerStackBytes);
-    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+bool startWorker(Worker& worker) {
     pthread_t thread{};
-    const bool started = pthread_create(&thread, &attributes, workerMain, &worker) == 0;
-    pthread_attr_destroy(&attributes);
-
-    pthread_sigmask(SIG_SETMASK, &previous, nullptr);
-    return started;
+    return startThread(thread, workerMain, &worker) == 0 && pthread_detach(thread) == 0;
 }
 
 /// Starts the workers that are missing for `wanted` seats, and gives the number of seats to use. That is less if the
@@ -125,7 +111,7 @@ size_t staff(size_t wanted) {
     size_t seats = staffedSeats.load(std::memory_order_relaxed);
     if (seats < wanted && !isGrowing.exchange(true, std::memory_order_acquire)) {
         seats = staffedSeats.load(std::memory_order_relaxed);
-        while (seats < wanted && startThread(workers[seats])) {
+        while (seats < wanted && startWorker(workers[seats])) {
             staffedSeats.store(++seats, std::memory_order_relaxed);
         }
         isGrowing.store(false, std::memory_order_release);
@@ -146,11 +132,12 @@ void forgetWorkers() {
     pthread_atfork(nullptr, nullptr, forgetWorkers);
 }
 
-int runShared(arrayc_rt_task task, void* context, int64_t count, size_t seats) {
+int runShared(arrayc_rt_task task, void* context, int64_t count, size_t offset, size_t seats) {
     auto* shares = static_cast<Share*>(__builtin_alloca_with_align(seats * sizeof(Share), CHAR_BIT * alignof(Share)));
     Job job(task, context, count, {shares, seats});
+    job.offset = offset;
     for (size_t seat = 1; seat < seats; ++seat) {
-        if (!workers[seat].offer(job)) {
+        if (!workers[offset + seat].offer(job)) {
             job.vacateSeat();
         }
     }
@@ -158,7 +145,7 @@ int runShared(arrayc_rt_task task, void* context, int64_t count, size_t seats) {
     job.work(0);
     isInsideJob = false;
     for (size_t seat = 1; seat < seats; ++seat) {
-        if (workers[seat].withdraw(job)) {
+        if (workers[offset + seat].withdraw(job)) {
             job.vacateSeat();
         }
     }
@@ -167,11 +154,39 @@ int runShared(arrayc_rt_task task, void* context, int64_t count, size_t seats) {
 
 /// Apart, so that a small call, which comes with one unit, saves no registers for it.
 [[gnu::noinline]] int runUnits(arrayc_rt_task task, void* context, int64_t count) {
-    const size_t seats = isInsideJob ? 1 : staff(std::min<int64_t>(threadCount(), count));
-    return seats == 1 ? task(context, 0, count) : runShared(task, context, count, seats);
+    const size_t offset = ownGroup.offset;
+    const size_t wanted =
+        isInsideJob ? 1 : std::min<int64_t>(ownGroup.threads > 0 ? ownGroup.threads : threadCount(), count);
+    const size_t seats = wanted == 1 ? 1 : std::max(staff(offset + wanted), offset + 1) - offset;
+    return seats == 1 ? task(context, 0, count) : runShared(task, context, count, offset, seats);
 }
 
 } // namespace
+
+WorkerGroup useWorkers(WorkerGroup group) {
+    return std::exchange(ownGroup, group);
+}
+
+int startThread(pthread_t& thread, void* (*main)(void*), void* argument) {
+    // Signals sent to the process belong to the program's own threads. A new thread inherits its creator's mask.
+    sigset_t blocked;
+    sigfillset(&blocked);
+    for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGPROF}) {
+        sigdelset(&blocked, fault);
+    }
+    sigset_t previous;
+    pthread_sigmask(SIG_SETMASK, &blocked, &previous);
+
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, workerStackBytes);
+    const int error = pthread_create(&thread, &attributes, main, argument);
+    pthread_attr_destroy(&attributes);
+
+    pthread_sigmask(SIG_SETMASK, &previous, nullptr);
+    return error;
+}
+
 } // namespace arrayc::runtime
 
 int arrayc_rt_parallel_for(arrayc_rt_task task, void* context, int64_t count) {

@@ -17,7 +17,7 @@ add_executable(runtime_tests ${runtime_sources})
 target_link_libraries(runtime_tests PRIVATE arrayc_runtime arrayc_catch Threads::Threads)
 add_test(NAME runtime COMMAND runtime_tests)
 
-add_runtime(arrayc_runtime_tsan)
+add_runtime_part(arrayc_runtime_tsan STATIC .)
 target_compile_options(arrayc_runtime_tsan PUBLIC -fsanitize=thread -g1)
 target_link_options(arrayc_runtime_tsan PUBLIC -fsanitize=thread)
 add_executable(runtime_tests_tsan ${runtime_sources})
@@ -43,3 +43,6 @@ foreach(folder IN LISTS python_folders)
     # With sanitizers the compiler is several times slower.
     set_tests_properties(${folder} PROPERTIES TIMEOUT 1800)
 endforeach()
+
+add_library(stand_in_cuda SHARED devices/stand_in_cuda.cpp)
+set_target_properties(stand_in_cuda PROPERTIES OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY stand_in)

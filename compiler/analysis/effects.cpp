@@ -48,7 +48,8 @@ bool touchesArray(const Function& function, const Op& op) {
 
 bool changesArray(const Op& op) {
     return op.code == Opcode::Store || op.code == Opcode::Accumulate || op.code == Opcode::Write ||
-           op.code == Opcode::WriteRun || op.code == Opcode::Detach || op.code == Opcode::Free || sorts(op.code);
+           op.code == Opcode::WriteRun || op.code == Opcode::AtomicAdd || op.code == Opcode::CompareExchange ||
+           op.code == Opcode::Detach || op.code == Opcode::Free || sorts(op.code);
 }
 
 bool intersect(const ValueSet& left, const ValueSet& right) {

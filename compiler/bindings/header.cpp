@@ -1,6 +1,7 @@
 #include "bindings/header.h"
 
 #include "bindings/reserved_names.h"
+#include "bindings/runtime_header.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -17,31 +18,6 @@ using Role = ir::Slot::Role;
 constexpr size_t lineWidth = 100;
 
 constexpr std::string_view firstLine = "/* Written by arrayc. The next compilation replaces this file. */";
-
-/// The same in every header, so that a program may include several.
-constexpr std::string_view runtimeDeclarations = R"(#ifndef ARRAYC_RUNTIME_DECLARED
-#define ARRAYC_RUNTIME_DECLARED
-
-/* What each function returns. After an error, results and inout arrays hold unspecified values. */
-enum {
-    ARRAYC_OK = 0,
-    ARRAYC_ERROR_ARGUMENT = 1,   /* a bad size or pointer, or written arrays that overlap */
-    ARRAYC_ERROR_SHAPE = 2,      /* extents that differ, or the min or max of nothing */
-    ARRAYC_ERROR_INDEX = 3,      /* an index out of range */
-    ARRAYC_ERROR_ARITHMETIC = 4, /* integer division by zero, negative integer power, step of zero */
-    ARRAYC_ERROR_ASSERT = 5,     /* a failed assert */
-    ARRAYC_ERROR_MEMORY = 6,     /* no memory for a temporary array */
-    ARRAYC_ERROR_DEVICE = 7      /* a CPU too old for this build */
-};
-
-/* The message of the last call that failed on this thread. */
-const char *arrayc_last_error(void);
-/* How many threads a call may use. A count below 1 restores the default. */
-void arrayc_set_threads(int count);
-int arrayc_get_threads(void);
-
-#endif
-)";
 
 /// The two languages lay these out alike.
 constexpr std::string_view complexDeclarations = R"(
@@ -186,16 +162,20 @@ std::string parameter(const ir::Slot& slot, std::string_view name) {
                        slot.isByValue() ? "" : "*", name);
 }
 
-std::string prototype(const ir::Signature& signature, std::span<const std::string> names) {
-    std::vector<std::string> parameters(names.size());
-    std::ranges::transform(signature.slots, names, parameters.begin(), parameter);
+std::string prototype(const std::string& name, std::vector<std::string> parameters) {
     if (parameters.empty()) {
         parameters.emplace_back("void");
     }
-    const std::string line = fmt::format("int {}({});\n", signature.name, fmt::join(parameters, ", "));
-    return line.size() <= lineWidth
-               ? line
-               : fmt::format("int {}(\n    {});\n", signature.name, fmt::join(parameters, ",\n    "));
+    const std::string line = fmt::format("int {}({});\n", name, fmt::join(parameters, ", "));
+    return line.size() <= lineWidth ? line : fmt::format("int {}(\n    {});\n", name, fmt::join(parameters, ",\n    "));
+}
+
+std::string prototypes(const ir::Signature& signature, std::span<const std::string> names) {
+    std::vector<std::string> parameters(names.size());
+    std::ranges::transform(signature.slots, names, parameters.begin(), parameter);
+    const std::string plain = prototype(signature.name, parameters);
+    parameters.insert(parameters.begin(), "arrayc_context *");
+    return plain + prototype(signature.queuedName(), parameters);
 }
 
 } // namespace
@@ -207,7 +187,7 @@ std::string cHeader(std::span<const ir::Signature> exports) {
     std::string declarations(hasComplex ? complexDeclarations : "");
     for (const ir::Signature& signature : exports) {
         const std::vector<std::string> names = parameterNames(signature.slots);
-        declarations += "\n" + documentation(signature, names) + prototype(signature, names);
+        declarations += "\n" + documentation(signature, names) + prototypes(signature, names);
     }
     // No two libraries of one program have an export in common, so the first one names the header.
     const std::string guard = exports.empty() ? "ARRAYC_EMPTY_HEADER" : "ARRAYC_HEADER_OF_" + exports.front().name;
@@ -224,7 +204,9 @@ extern "C" {{
 #endif
 
 {2}
-/* Arrays are dense and row-major unless marked, and results go to memory that the caller owns. */
+/* Arrays are dense and row-major unless marked, and results go to memory that the caller owns.
+   NAME takes memory of the host, and returns when it is done. NAME_on takes memory of a context, and
+   returns once the work is queued there. */
 {3}
 #ifdef __cplusplus
 }}
@@ -232,7 +214,7 @@ extern "C" {{
 
 #endif
 )",
-                       firstLine, guard, runtimeDeclarations, declarations);
+                       firstLine, guard, runtimeHeader(), declarations);
 }
 
 bool isGeneratedHeader(std::string_view text) {

@@ -143,6 +143,16 @@ void checkExportNames(std::span<const ir::Signature> exports, Diagnostics& diagn
                 .help("rename the function, or give the C names a prefix with --prefix=my_");
         }
     }
+    for (const ir::Signature& signature : exports) {
+        if (const auto other = seen.find(signature.queuedName()); other != seen.end()) {
+            diagnostics
+                .error(other->second,
+                       fmt::format("cannot export '{}': that is the C function which queues '{}' in a context",
+                                   other->first, signature.name))
+                .note("that export is here", signature.span)
+                .help("rename one of the two");
+        }
+    }
 }
 
 } // namespace arrayc::bindings

@@ -84,6 +84,7 @@ private:
         function.floatMode = program.floatMode;
         function.traces = program.traces && declaration.linkage == ast::Linkage::Export;
         Context context(function, prelude, sources, diagnostics);
+        context.isForGpu = program.isForGpu;
         context.stages.scheduled = std::move(scheduled);
         Evaluator evaluator(context, visited);
         try {

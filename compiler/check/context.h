@@ -59,6 +59,8 @@ public:
     bool trusted = false;
     /// Whether this code is inside a `parfor`, in this function or in one that calls it.
     bool inParfor = false;
+    /// As in `Program`.
+    bool isForGpu = false;
 
     Diagnostic& report(Span span, std::string text);
     [[noreturn]] void fail(std::string text, std::string help = {});

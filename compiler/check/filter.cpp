@@ -1,6 +1,7 @@
 #include "check/filter.h"
 
 #include "check/chunks.h"
+#include "check/fold.h"
 #include "check/window.h"
 
 namespace arrayc::check {
@@ -10,8 +11,36 @@ using ir::Order;
 
 namespace {
 
+/// A running count gives each element that is kept its place.
+ValueId compactByScan(Context& context, const Tensor& mask, Element element,
+                      llvm::function_ref<ValueId(ValueId)> valueAt) {
+    ir::Builder& builder = context.builder;
+    const ValueId length = mask.axes[0].extent;
+    const ValueId zero = builder.index(0);
+    const ValueId one = builder.index(1);
+    const Tensor keeps = map(context, {mask}, false, "count",
+                             [&](const Values& kept) { return builder.convert(kept[0], Element::I64); });
+    const Monoid sum = {
+        {zero}, [&](const Values& left, const Values& right) { return Values{builder.add(left[0], right[0])}; }};
+    const Tensor ends = scanAlong(context, sum, {keeps}, 0).front();
+    const Values total = builder.branch(
+        builder.less(zero, length), [&] { return Values{elementAt(context, ends, {builder.subtract(length, one)})}; },
+        [&] { return Values{zero}; });
+    const ValueId result = builder.allocate(element, {builder.min(builder.apply(Opcode::Size, total), length)});
+    builder.forEach({length}, [&](const Values& position) {
+        builder.when(elementAt(context, mask, position), [&] {
+            const ValueId place = builder.subtract(elementAt(context, ends, position), one);
+            builder.store(result, {place}, valueAt(position[0]));
+        });
+    });
+    return result;
+}
+
 /// Counts what each chunk keeps, sums the counts to find where each starts, and then lets all of them write.
 ValueId compact(Context& context, const Tensor& mask, Element element, llvm::function_ref<ValueId(ValueId)> valueAt) {
+    if (context.isForGpu) {
+        return compactByScan(context, mask, element, valueAt);
+    }
     ir::Builder& builder = context.builder;
     const ValueId length = mask.axes[0].extent;
     const ValueId zero = builder.index(0);

@@ -10,6 +10,9 @@ namespace {
 constexpr int64_t elementsInRound = 1 << 17;
 /// Adding floats takes up to four cycles, and one element can be stored in each.
 constexpr int64_t termsInGroup = 4;
+/// On a GPU each thread takes a group of this many, at each level of a tree. The first are whole cache sectors, and the
+/// last level has whatever is left.
+constexpr std::array<int64_t, 5> groupsOfTree = {16, 32, 32, 32, ir::maximumExtent};
 
 /// Appends the loops, on a group of arrays that is treated as one.
 class Folder {
@@ -19,8 +22,9 @@ public:
 
     std::vector<Tensor> fold(size_t axis) {
         if (shape.size() == 1) {
-            return tensorsOf(isChunked() ? foldChunks()
-                                         : inOrder(shape[0], [&](ValueId index) { return elementsAt({index}); }));
+            return tensorsOf(isTree()      ? foldTree()
+                             : isChunked() ? foldChunks()
+                                           : inOrder(shape[0], [&](ValueId index) { return elementsAt({index}); }));
         }
         const auto position = static_cast<ptrdiff_t>(axis);
         Values kept = shape;
@@ -38,8 +42,8 @@ public:
 
     std::vector<Tensor> scan(size_t axis) {
         const Values results = allocate(shape);
-        if (isChunked()) {
-            scanChunks(results);
+        if (isTree() || isChunked()) {
+            isTree() ? scanTree(results) : scanChunks(results);
             return tensorsOf(results);
         }
         Values lines = shape;
@@ -57,6 +61,11 @@ private:
     using AtIndex = llvm::function_ref<Values(ValueId)>;
 
     [[nodiscard]] bool isChunked() const { return shape.size() == 1 && !Chunks::isShort(context.function, shape[0]); }
+
+    [[nodiscard]] bool isTree() const {
+        return context.isForGpu && shape.size() == 1 &&
+               context.function.integerOf(shape[0]).value_or(INT64_MAX) > groupsOfTree.front();
+    }
 
     Values eachArray(llvm::function_ref<ValueId(size_t)> make) const {
         Values values;
@@ -202,6 +211,67 @@ private:
                 });
             });
             return all;
+        });
+    }
+
+    /// Gives the totals of the groups of each level. Those of all but the last are scanned within their own groups.
+    std::vector<Values> climbTree() {
+        std::vector<Values> levels;
+        ValueId length = shape[0];
+        for (const int64_t size : groupsOfTree) {
+            const ValueId groups = builder.groups(length, builder.index(size));
+            const Values totals = allocate({groups});
+            builder.forEach({groups}, [&](const Values& group) {
+                const ValueId start = builder.exactly(ir::Opcode::Multiply, group[0], builder.index(size));
+                const ValueId count = builder.min(builder.subtract(length, start), builder.index(size));
+                ValueId position;
+                const auto term = [&](ValueId index) {
+                    position = plus(start, index);
+                    return levels.empty() ? elementsAt({position}) : load(levels.back(), {position});
+                };
+                store(totals, group, inOrder(count, term, [&](const Values& sofar) {
+                          store(levels.empty() ? Values{} : levels.back(), {position}, sofar);
+                      }));
+            });
+            levels.push_back(totals);
+            length = groups;
+        }
+        return levels;
+    }
+
+    Values foldTree() {
+        const Values top = climbTree().back();
+        return inOrder(context.function.shapeOf(top[0])[0], [&](ValueId only) { return load(top, {only}); });
+    }
+
+    // What comes before an element at each level is put in front of it from the inside out. That is how the totals were
+    // made, so a running sum of positive floats never steps back.
+    void scanTree(const Values& results) {
+        const std::vector<Values> levels = climbTree();
+        const ValueId size = builder.index(groupsOfTree.front());
+        builder.forEach({builder.groups(shape[0], size)}, [&](const Values& group) {
+            std::vector<Values> before;
+            ValueId place = group[0];
+            for (size_t level = 1; level < levels.size(); ++level) {
+                const ValueId siblings = builder.index(groupsOfTree[level]);
+                const ValueId isFirst =
+                    builder.equal(builder.exactly(ir::Opcode::Modulo, place, siblings), builder.index(0));
+                before.push_back(builder.branch(
+                    isFirst, [&] { return monoid.identity; },
+                    [&] { return load(levels[level - 1], {builder.subtract(place, builder.index(1))}); }));
+                place = builder.exactly(ir::Opcode::FloorDivide, place, siblings);
+            }
+            const ValueId start = builder.exactly(ir::Opcode::Multiply, group[0], size);
+            ValueId position;
+            const auto put = [&](Values totals) {
+                for (const Values& earlier : before) {
+                    totals = monoid.combine(earlier, totals);
+                }
+                store(results, {position}, totals);
+            };
+            inOrder(
+                builder.min(builder.subtract(shape[0], start), size),
+                [&](ValueId index) { return elementsAt({position = plus(start, index)}); }, put);
         });
     }
 

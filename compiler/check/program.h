@@ -27,6 +27,8 @@ struct Program {
     ir::FloatMode floatMode = ir::FloatMode::Default;
     /// Whether each assignment of a scalar is to be printed.
     bool traces = false;
+    /// Whether scans, folds and filters are to suit many thousands of threads.
+    bool isForGpu = false;
 };
 
 /// Reads a file of IR text. It is empty if an error was reported.

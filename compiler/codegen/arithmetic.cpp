@@ -3,6 +3,7 @@
 
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/InlineAsm.h>
+#include <llvm/IR/IntrinsicsNVPTX.h>
 #include <llvm/IR/IntrinsicsX86.h>
 #include <llvm/IR/PatternMatch.h>
 
@@ -149,6 +150,9 @@ private:
 
     // AVX-512 has a finer estimate of its own, but then scalars would differ from vectors.
     Value* estimateRsqrt() {
+        if (target.isGpu) {
+            return builder.CreateIntrinsic(Intrinsic::nvvm_rsqrt_approx_f, {}, {a});
+        }
         const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(type);
         const unsigned lanes = vector != nullptr ? vector->getNumElements() : 1;
         const unsigned width = lanes >= 8 && target.vectorBytes() >= 32 ? 8 : 4;
@@ -210,7 +214,7 @@ private:
     // variable. An empty instruction hides the division from it.
     Value* quotientOf(Value* dividend, Value* divisor) {
         Value* quotient = builder.CreateUDiv(dividend, divisor);
-        if (llvm::isa<llvm::Constant>(divisor) || !quotient->getType()->isIntegerTy(64)) {
+        if (target.isGpu || llvm::isa<llvm::Constant>(divisor) || !quotient->getType()->isIntegerTy(64)) {
             return quotient;
         }
         llvm::FunctionType* type = llvm::FunctionType::get(quotient->getType(), {quotient->getType()}, false);

@@ -1,12 +1,10 @@
 #include "codegen/codegen.h"
 
+#include "codegen/backend.h"
 #include "codegen/exports.h"
 #include "codegen/masks.h"
 
-#include <llvm/IR/LegacyPassManager.h>
-#include <llvm/IR/Verifier.h>
 #include <llvm/MC/TargetRegistry.h>
-#include <llvm/Passes/PassBuilder.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/TargetParser/Host.h>
@@ -58,22 +56,6 @@ std::unique_ptr<llvm::TargetMachine> makeTargetMachine() {
             ->createTargetMachine(triple, "x86-64", "", options, llvm::Reloc::PIC_));
 }
 
-void cleanUp(llvm::Module& module, llvm::TargetMachine& targetMachine, const std::string& pipeline) {
-    llvm::LoopAnalysisManager loops;
-    llvm::FunctionAnalysisManager functions;
-    llvm::CGSCCAnalysisManager callGraph;
-    llvm::ModuleAnalysisManager modules;
-    llvm::PassBuilder builder(&targetMachine);
-    builder.registerModuleAnalyses(modules);
-    builder.registerCGSCCAnalyses(callGraph);
-    builder.registerFunctionAnalyses(functions);
-    builder.registerLoopAnalyses(loops);
-    builder.crossRegisterProxies(loops, functions, callGraph, modules);
-    llvm::ModulePassManager passes;
-    llvm::cantFail(builder.parsePassPipeline(passes, pipeline));
-    passes.run(module, modules);
-}
-
 } // namespace
 
 std::optional<Machine> machineNamed(std::string_view name) {
@@ -88,7 +70,6 @@ std::optional<Machine> machineNamed(std::string_view name) {
 }
 
 std::string generate(const std::vector<Versions>& exports, const Settings& settings) {
-    const Format format = settings.format;
     const std::unique_ptr<llvm::TargetMachine> targetMachine = makeTargetMachine();
     llvm::LLVMContext context;
     llvm::Module module("arrayc", context);
@@ -96,36 +77,22 @@ std::string generate(const std::vector<Versions>& exports, const Settings& setti
     module.setDataLayout(targetMachine->createDataLayout());
     DebugInfo debug(module, settings.sources);
     const Output output = {module, settings.machine.tuning, debug};
+    llvm::Constant* deviceModule = settings.deviceCode != nullptr ? embed(module, *settings.deviceCode) : nullptr;
     bool isHuge = false;
     for (const Versions& versions : exports) {
-        llvm::Function* entry = emitExport(output, versions);
+        llvm::Function* entry = emitExport(output, versions, deviceModule);
         if (settings.addsCaller) {
-            emitCaller(output, entry);
+            emitCaller(output, entry, callerName)->setLinkage(llvm::GlobalValue::ExternalLinkage);
         }
         isHuge = isHuge || versions.back().target.effort != lower::Effort::Full;
     }
     debug.finish();
-    if (llvm::verifyModule(module, &llvm::errs())) {
-        throw std::logic_error("the code generator made invalid LLVM IR");
-    }
     // The nests of a huge export mostly repeat. Merged, they would show under one name and line.
-    cleanUp(module, *targetMachine, std::string(isHuge && settings.sources == nullptr ? "mergefunc," : "") + cleanUps);
+    optimize(module, *targetMachine, std::string(isHuge && settings.sources == nullptr ? "mergefunc," : "") + cleanUps);
     for (llvm::Function& function : module) {
         widenMasks(function, *targetMachine);
     }
-
-    llvm::SmallString<0> bytes;
-    llvm::raw_svector_ostream stream(bytes);
-    if (format == Format::Llvm) {
-        module.print(stream, nullptr);
-    } else {
-        llvm::legacy::PassManager passes;
-        targetMachine->addPassesToEmitFile(passes, stream, nullptr,
-                                           format == Format::Object ? llvm::CodeGenFileType::ObjectFile
-                                                                    : llvm::CodeGenFileType::AssemblyFile);
-        passes.run(module);
-    }
-    return bytes.str().str();
+    return write(module, *targetMachine, settings.format);
 }
 
 } // namespace arrayc::codegen

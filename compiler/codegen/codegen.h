@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ir/function.h"
+#include "codegen/kernels.h"
 #include "lower/target.h"
 
 namespace arrayc::codegen {
@@ -39,9 +39,11 @@ struct Settings {
     /// Whether to add `int callerName(const uint64_t* words)`, which calls the one export with each argument in the
     /// low bytes of a word.
     bool addsCaller = false;
+    /// Null for a library that runs on the CPU.
+    const DeviceCode* deviceCode = nullptr;
 };
 
-/// Each export becomes a C function that runs the best version for the CPU.
+/// Each export becomes a C function that runs the best version for the CPU, and one that queues such a call.
 std::string generate(const std::vector<Versions>& exports, const Settings& settings);
 
 } // namespace arrayc::codegen

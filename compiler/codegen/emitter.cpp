@@ -1,6 +1,7 @@
 #include "codegen/emitter.h"
 
 #include "codegen/instructions.h"
+#include "codegen/regions.h"
 #include "codegen/runtime_calls.h"
 #include "ir/walk.h"
 
@@ -15,17 +16,16 @@ using ir::Opcode;
 using ir::ValueId;
 using llvm::BasicBlock;
 using llvm::Value;
-using Operands = llvm::SmallVector<Value*>;
 
 namespace {
 
 constexpr unsigned arrayAlignment = 64;
 
 /// Fills one LLVM function, which returns a status: a version of an export, or a task of one.
-class Emitter {
+class Emitter final : RegionEmitter {
 public:
     Emitter(const ir::Function& function, llvm::Function* output, lower::Target target, const Output& whole, Span start)
-        : function(function), output(output), target(target), whole(whole), builder(&output->getEntryBlock()),
+        : RegionEmitter(function, output, whole.debug), target(target), whole(whole),
           frame(emitStackSlot(builder, builder.getPtrTy())), exit(newBlock()),
           status(llvm::IRBuilder<>(exit).CreatePHI(builder.getInt32Ty(), 0)) {
         whole.debug.startFunction(builder, start);
@@ -41,18 +41,6 @@ public:
     }
 
 private:
-    BasicBlock* newBlock() { return BasicBlock::Create(output->getContext(), "", output); }
-    llvm::Type* typeOf(ValueId value) { return typeFor(output->getContext(), function.typeOf(value)); }
-
-    Operands valuesOf(const ir::Values& ids) {
-        Operands result;
-        for (const ValueId id : ids) {
-            const std::optional<uint64_t> bits = function[id].bits;
-            result.push_back(bits ? constantFor(typeOf(id), *bits) : values.at(id));
-        }
-        return result;
-    }
-
     void emitBody(ir::RegionId region) {
         emitRegion(region);
         leave(builder.getInt32(0));
@@ -85,37 +73,27 @@ private:
         builder.SetInsertPoint(passed);
     }
 
-    Operands emitRegion(ir::RegionId region) {
-        for (const ir::OpId id : function[region].ops) {
-            const Op& op = function[id];
-            const Operands operands = valuesOf(op.operands);
-            whole.debug.moveTo(builder, op.span);
-            if (op.code == Opcode::If) {
-                emitBranch(op, operands[0]);
-            } else if (isLoop(op.code)) {
-                emitLoop(op, operands);
-            } else if (op.code == Opcode::Parallel) {
-                emitParallel(id, operands[0]);
-            } else if (op.code == Opcode::ReadRun || op.code == Opcode::WriteRun) {
-                for (const auto [column, vector] : llvm::zip(op.results, emitRun(builder, function, op, operands))) {
-                    values[column] = vector;
-                }
-            } else if (Value* result = emitSimple(op, operands); !op.results.empty()) {
-                values[op.result()] = result;
-            }
-        }
-        return valuesOf(function[region].yields);
-    }
-
-    Value* emitSimple(const Op& op, const Operands& operands) {
+    Value* emitSimple(ir::OpId id, const Operands& operands) override {
+        const Op& op = function[id];
         switch (op.code) {
+        case Opcode::Parallel:
+            emitParallel(id, operands[0]);
+            return nullptr;
+        case Opcode::ReadRun:
+        case Opcode::WriteRun:
+            for (const auto [column, vector] : llvm::zip(op.results, emitRun(builder, function, op, operands))) {
+                values[column] = vector;
+            }
+            return nullptr;
+        case Opcode::DeviceCall:
+            return emitDeviceCall(op, operands);
         case Opcode::Read:
         case Opcode::Write:
             return emitAccess(builder, target, function, op, operands);
         case Opcode::Allocate:
             return emitAllocate(op, operands);
         case Opcode::Table:
-            return emitTable(op);
+            return emitTable(op, 0);
         case Opcode::View:
         case Opcode::Detach:
             return operands.back();
@@ -174,20 +152,6 @@ private:
         return allocate(bytes);
     }
 
-    Value* emitTable(const Op& op) {
-        const ir::Type type = function.typeOf(op.result());
-        llvm::Type* element = storedTypeFor(builder.getContext(), ir::Type::scalar(type.element));
-        std::vector<llvm::Constant*> elements;
-        for (const ValueId constant : std::span(op.operands).subspan(type.rank)) {
-            elements.push_back(constantFor(element, function[constant].bits.value_or(0)));
-        }
-        llvm::Constant* data = llvm::ConstantArray::get(llvm::ArrayType::get(element, elements.size()), elements);
-        auto* table = new llvm::GlobalVariable(*output->getParent(), data->getType(), true,
-                                               llvm::GlobalValue::PrivateLinkage, data, "table");
-        table->setUnnamedAddr(llvm::GlobalValue::UnnamedAddr::Global);
-        return table;
-    }
-
     Value* emitSnapshot(Value* condition, Value* original, Value* bytes, Value* below) {
         BasicBlock* before = builder.GetInsertBlock();
         BasicBlock* copying = newBlock();
@@ -231,6 +195,19 @@ private:
         return nullptr;
     }
 
+    Value* emitDeviceCall(const Op& op, const Operands& operands) {
+        Operands arguments(operands.begin(), operands.end() - op.number);
+        if (op.number > 0) {
+            arguments.push_back(packWords(builder, llvm::ArrayRef(operands).take_back(op.number)));
+        }
+        if (!op.results.empty()) {
+            arguments.push_back(emitStackSlot(builder, typeOf(op.result())));
+        }
+        Value* result = callRuntime(builder, "device_" + op.text, builder.getInt32Ty(), arguments);
+        leaveIf(builder.CreateIsNotNull(result), [&] { return result; });
+        return op.results.empty() ? nullptr : builder.CreateLoad(typeOf(op.result()), arguments.back());
+    }
+
     void emitCheck(const Op& op, const Operands& operands) {
         Value* fails = builder.CreateAnd(operands[0], builder.CreateNot(operands[1]));
         const unsigned lanes = function.typeOf(op.operands[0]).lanes;
@@ -245,55 +222,6 @@ private:
             }
             return callFail(builder, op.status, op.text, numbers);
         });
-    }
-
-    /// Starts `block` with a phi for each of the values.
-    std::vector<llvm::PHINode*> addPhis(BasicBlock* block, const ir::Values& ids) {
-        std::vector<llvm::PHINode*> phis;
-        for (const ValueId id : ids) {
-            values[id] = phis.emplace_back(llvm::IRBuilder<>(block).CreatePHI(typeOf(id), 2));
-        }
-        return phis;
-    }
-
-    void feed(const std::vector<llvm::PHINode*>& phis, llvm::ArrayRef<Value*> incoming) {
-        for (const auto [phi, value] : llvm::zip(phis, incoming)) {
-            phi->addIncoming(value, builder.GetInsertBlock());
-        }
-    }
-
-    void emitBranch(const Op& op, Value* condition) {
-        const std::array arms = {newBlock(), newBlock()};
-        BasicBlock* after = newBlock();
-        builder.CreateCondBr(condition, arms[0], arms[1]);
-        const std::vector<llvm::PHINode*> results = addPhis(after, op.results);
-        for (const auto [block, region] : llvm::zip(arms, op.regions)) {
-            builder.SetInsertPoint(block);
-            feed(results, emitRegion(region));
-            builder.CreateBr(after);
-        }
-        builder.SetInsertPoint(after);
-    }
-
-    void emitLoop(const Op& op, Operands operands) {
-        Value* count = std::exchange(operands[0], builder.getInt64(0));
-        BasicBlock* body = newBlock();
-        BasicBlock* after = newBlock();
-        const std::vector<llvm::PHINode*> state = addPhis(body, function[op.body()].parameters);
-        const std::vector<llvm::PHINode*> results = addPhis(after, op.results);
-        feed(state, operands);
-        feed(results, llvm::ArrayRef(operands).drop_front());
-        builder.CreateCondBr(builder.CreateICmpSGT(count, operands[0]), body, after);
-
-        builder.SetInsertPoint(body);
-        Operands next = emitRegion(op.body());
-        whole.debug.moveTo(builder, op.span);
-        feed(results, next);
-        next.insert(next.begin(), builder.CreateAdd(state[0], builder.getInt64(1), "", true, true));
-        feed(state, next);
-        Value* goesOn = count == builder.getInt64(INT64_MAX) ? builder.getTrue() : builder.CreateICmpNE(next[0], count);
-        builder.CreateCondBr(op.code == Opcode::While ? builder.CreateAnd(next.back(), goesOn) : goesOn, body, after);
-        builder.SetInsertPoint(after);
     }
 
     void emitParallel(ir::OpId id, Value* count) {
@@ -320,17 +248,13 @@ private:
         leaveIf(builder.CreateIsNotNull(result), [&] { return result; });
     }
 
-    const ir::Function& function;
-    llvm::Function* output;
     lower::Target target;
     const Output& whole;
-    llvm::IRBuilder<> builder;
     /// The scratch memory that is live.
     Value* frame;
     BasicBlock* exit;
     llvm::PHINode* status;
     bool allocates = false;
-    std::unordered_map<ValueId, Value*> values;
     std::unordered_map<llvm::Type*, Operands> routineSlots;
 };
 

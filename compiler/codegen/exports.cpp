@@ -29,14 +29,12 @@ Value* emitLevel(llvm::IRBuilder<>& builder, llvm::ArrayRef<Value*> arguments) {
     return level;
 }
 
-} // namespace
-
-llvm::Function* emitExport(const Output& output, const Versions& versions) {
+/// A function that runs the best version for the CPU.
+llvm::Function* emitChoice(const Output& output, const Versions& versions, const std::string& entryName) {
     llvm::LLVMContext& context = output.module.getContext();
     const ir::Function& first = versions.front().function;
     const std::string& name = first.signature.name;
-    llvm::Function* entry = addFunction(output, parametersOf(context, first), name, {});
-    entry->setLinkage(llvm::GlobalValue::ExternalLinkage);
+    llvm::Function* entry = addFunction(output, parametersOf(context, first), entryName, {});
     llvm::IRBuilder<> builder(&entry->getEntryBlock());
     output.debug.startFunction(builder, first.signature.span);
     const llvm::SmallVector<Value*> arguments(llvm::make_pointer_range(entry->args()));
@@ -61,10 +59,88 @@ llvm::Function* emitExport(const Output& output, const Versions& versions) {
     return entry;
 }
 
-void emitCaller(const Output& output, llvm::Function* callee) {
-    llvm::Function* caller =
-        addFunction(output, {llvm::PointerType::getUnqual(output.module.getContext())}, callerName, {});
-    caller->setLinkage(llvm::GlobalValue::ExternalLinkage);
+llvm::Constant* addConstant(llvm::Module& module, llvm::Constant* value) {
+    return new llvm::GlobalVariable(module, value->getType(), true, llvm::GlobalValue::PrivateLinkage, value);
+}
+
+llvm::Constant* addText(llvm::Module& module, llvm::StringRef text) {
+    return addConstant(module, llvm::ConstantDataArray::getString(module.getContext(), text));
+}
+
+llvm::Constant* wordFor(llvm::Module& module, uint64_t number) {
+    return llvm::ConstantInt::get(llvm::Type::getInt64Ty(module.getContext()), number);
+}
+
+/// The fields are all words or pointers, so several records in a row are an array.
+llvm::Constant* addRecords(llvm::Module& module, llvm::ArrayRef<llvm::Constant*> fields) {
+    return addConstant(module, llvm::ConstantStruct::getAnon(module.getContext(), fields));
+}
+
+/// An `arrayc_rt_export`.
+llvm::Constant* describe(const Output& output, const ir::Signature& signature, llvm::Function* code,
+                         llvm::Constant* deviceModule) {
+    llvm::Module& module = output.module;
+    std::string hostBytes;
+    for (const ir::Slot& slot : signature.slots) {
+        const size_t count = slot.role == ir::Slot::Role::Strides ? (&slot - 1)->dimensions.size() : 1;
+        hostBytes += static_cast<char>(slot.isOnHost() ? count * ir::bytesOf(slot.element) : 0);
+    }
+    llvm::Constant* none = llvm::ConstantPointerNull::get(llvm::PointerType::getUnqual(module.getContext()));
+    return addRecords(module, {addText(module, signature.name), emitCaller(output, code, signature.name + ".words"),
+                               deviceModule != nullptr ? deviceModule : none, wordFor(module, hostBytes.size()),
+                               addText(module, hostBytes)});
+}
+
+/// A C function that hands the export and its arguments to the runtime, behind a context if it `takesContext`.
+llvm::Function* emitHandOver(const Output& output, const std::string& name, llvm::Function* code,
+                             llvm::Constant* described, bool takesContext) {
+    llvm::SmallVector<llvm::Type*> parameters(code->getFunctionType()->params());
+    parameters.insert(parameters.begin(), takesContext ? 1 : 0, described->getType());
+    llvm::Function* entry = addFunction(output, parameters, name, {});
+    entry->setLinkage(llvm::GlobalValue::ExternalLinkage);
+    llvm::IRBuilder<> builder(&entry->getEntryBlock());
+    const llvm::SmallVector<Value*> given(llvm::make_pointer_range(entry->args()));
+    llvm::SmallVector<Value*> arguments = {described,
+                                           packWords(builder, llvm::ArrayRef(given).take_back(code->arg_size()))};
+    arguments.insert(arguments.begin(), given.begin(), given.end() - code->arg_size());
+    builder.CreateRet(callRuntime(builder, takesContext ? "queue" : "device_run", builder.getInt32Ty(), arguments));
+    return entry;
+}
+
+} // namespace
+
+llvm::Constant* embed(llvm::Module& module, const DeviceCode& code) {
+    std::vector<llvm::Constant*> kernels;
+    for (const DeviceCode::Entry& kernel : code.kernels) {
+        kernels.insert(kernels.end(), {addText(module, kernel.name), addText(module, kernel.parameters),
+                                       wordFor(module, kernel.mayFail ? 1 : 0)});
+    }
+    std::vector<llvm::Constant*> failures;
+    for (const auto& [status, message] : code.failures) {
+        failures.insert(failures.end(), {wordFor(module, static_cast<uint64_t>(status)), addText(module, message)});
+    }
+    auto* runner = llvm::cast<llvm::GlobalVariable>(
+        module.getOrInsertGlobal(code.device == Device::Cuda ? "arrayc_rt_cuda" : "arrayc_rt_opencl",
+                                 llvm::Type::getInt64Ty(module.getContext())));
+    runner->setVisibility(llvm::GlobalValue::HiddenVisibility);
+    return addRecords(module, {runner, addText(module, code.text), wordFor(module, code.kernels.size()),
+                               addRecords(module, kernels), addRecords(module, failures)});
+}
+
+llvm::Function* emitExport(const Output& output, const Versions& versions, llvm::Constant* deviceModule) {
+    const ir::Signature& signature = versions.front().function.signature;
+    llvm::Function* code = emitChoice(output, versions, signature.name + (deviceModule != nullptr ? ".host" : ""));
+    llvm::Constant* described = describe(output, signature, code, deviceModule);
+    emitHandOver(output, signature.queuedName(), code, described, true);
+    if (deviceModule != nullptr) {
+        return emitHandOver(output, signature.name, code, described, false);
+    }
+    code->setLinkage(llvm::GlobalValue::ExternalLinkage);
+    return code;
+}
+
+llvm::Function* emitCaller(const Output& output, llvm::Function* callee, const llvm::Twine& name) {
+    llvm::Function* caller = addFunction(output, {llvm::PointerType::getUnqual(output.module.getContext())}, name, {});
     llvm::IRBuilder<> builder(&caller->getEntryBlock());
     llvm::SmallVector<Value*> arguments;
     for (const llvm::Argument& parameter : callee->args()) {
@@ -73,6 +149,7 @@ void emitCaller(const Output& output, llvm::Function* callee) {
                                                                                parameter.getArgNo())));
     }
     builder.CreateRet(builder.CreateCall(callee, arguments));
+    return caller;
 }
 
 } // namespace arrayc::codegen

@@ -4,10 +4,13 @@
 
 namespace arrayc::codegen {
 
-/// Adds the C function of an export, which it gives, and the code of each version.
-llvm::Function* emitExport(const Output& output, const Versions& versions);
+/// Adds the `arrayc_rt_module` of the kernels.
+llvm::Constant* embed(llvm::Module& module, const DeviceCode& code);
 
-/// Adds the function that `Settings::addsCaller` describes.
-void emitCaller(const Output& output, llvm::Function* callee);
+/// Adds the two C functions of an export, and its versions. Gives the plain one. `deviceModule` is null for the CPU.
+llvm::Function* emitExport(const Output& output, const Versions& versions, llvm::Constant* deviceModule);
+
+/// Adds an internal function that calls `callee` with each argument from the low bytes of a word.
+llvm::Function* emitCaller(const Output& output, llvm::Function* callee, const llvm::Twine& name);
 
 } // namespace arrayc::codegen

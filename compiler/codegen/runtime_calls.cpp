@@ -29,6 +29,14 @@ Value* callFail(llvm::IRBuilder<>& builder, ir::Status status, llvm::StringRef m
         {builder.getInt32(static_cast<uint32_t>(status)), builder.CreateGlobalString(message), numbers[0], numbers[1]});
 }
 
+Value* packWords(llvm::IRBuilder<>& builder, llvm::ArrayRef<Value*> values) {
+    Value* words = emitStackSlot(builder, llvm::ArrayType::get(builder.getInt64Ty(), values.size()));
+    for (const auto [position, value] : llvm::enumerate(values)) {
+        builder.CreateStore(value, builder.CreateConstGEP1_64(builder.getInt64Ty(), words, position));
+    }
+    return words;
+}
+
 Value* emitPrint(llvm::IRBuilder<>& builder, const ir::Function& function, const ir::Op& op,
                  llvm::ArrayRef<Value*> operands) {
     if (operands.empty()) {

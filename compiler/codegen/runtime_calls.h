@@ -15,6 +15,9 @@ llvm::Value* callRuntime(llvm::IRBuilder<>& builder, llvm::StringRef name, llvm:
 llvm::Value* callFail(llvm::IRBuilder<>& builder, ir::Status status, llvm::StringRef message,
                       llvm::SmallVector<llvm::Value*> numbers = {});
 
+/// An array on the stack, with each value in the low bytes of an `i64`.
+llvm::Value* packWords(llvm::IRBuilder<>& builder, llvm::ArrayRef<llvm::Value*> values);
+
 llvm::Value* emitPrint(llvm::IRBuilder<>& builder, const ir::Function& function, const ir::Op& op,
                        llvm::ArrayRef<llvm::Value*> operands);
 

@@ -18,14 +18,15 @@ namespace arrayc {
 namespace {
 
 /// In the order of `Stage`.
-constexpr std::array<std::string_view, 10> stageNames = {"tokens",   "ast",   "ir",     "header", "opt",
-                                                         "schedule", "loops", "counts", "llvm",   "asm"};
-static_assert(stageNames.size() == static_cast<size_t>(Stage::Asm) + 1);
+constexpr std::array<std::string_view, 12> stageNames = {"tokens", "ast",    "ir",   "header", "opt", "schedule",
+                                                         "loops",  "counts", "llvm", "asm",    "ptx", "opencl"};
+static_assert(stageNames.size() == static_cast<size_t>(Stage::OpenCl) + 1);
 
 constexpr const char* examples = R"(Examples:
   arrayc blur.arr -o libblur.so    a shared library, and libblur.h beside it
   arrayc blur.arr -o libblur.a     an archive that holds the runtime too
   arrayc blur.arr -o blur.o        link it with $(arrayc --print-runtime) -lm -pthread
+  arrayc blur.arr -o libblur.so --device=cuda
   arrayc blur.arr --explain        say what was fused, threaded and vectorised, and why not
   arrayc blur.arr --emit=schedule  print the automatic schedule, to paste and edit
   arrayc run blur.arr blur in.npy 0.5 -o out.npy
@@ -98,6 +99,11 @@ void declareCompilerOptions(CLI::App& app, Options& options) {
     app.add_option("--cpu", options.cpu, fmt::format("portable, native, or a CPU's name (default: {})", options.cpu))
         ->type_name("NAME")
         ->check(checkCpu);
+    addChoice(app, "--device", "Where the parallel loops run", {"cpu", "cuda", "opencl"})
+        ->type_name("DEVICE")
+        ->each([&](const std::string& name) {
+            options.device = name == "cuda" ? Device::Cuda : name == "opencl" ? Device::OpenCl : Device::Cpu;
+        });
     app.add_flag("-g", options.addsDebugInfo, "Add line tables, for gdb and perf");
     app.add_flag("--trace", options.traces,
                  "Make the code print each scalar assignment, and each thread's share of a loop");
@@ -185,6 +191,13 @@ void complete(Options& options) {
     }
     if (options.inputs.empty()) {
         throw CLI::ValidationError("no input file");
+    }
+    if (options.emit >= Stage::Ptx) {
+        const Device shown = options.emit == Stage::Ptx ? Device::Cuda : Device::OpenCl;
+        if (options.device != Device::Cpu && options.device != shown) {
+            throw CLI::ValidationError("--emit=ptx goes with --device=cuda, and --emit=opencl with --device=opencl");
+        }
+        options.device = shown;
     }
     if (options.checkOnly || options.showsText()) {
         return;

@@ -46,7 +46,10 @@ std::string describeCounts(const Function& optimized, const Function& lowered) {
         count(optimized, [](const Op& op) { return op.code == Opcode::Allocate; }),
         count(optimized, [](const Op& op) { return op.code == Opcode::Check && op.status != Status::Argument; }),
         countOutermost(optimized, Function::body, checksIn), lanes,
-        count(lowered, [](const Op& op) { return op.code == Opcode::Parallel; }),
+        count(lowered,
+              [](const Op& op) {
+                  return op.code == Opcode::Parallel || (op.code == Opcode::DeviceCall && op.text == "launch");
+              }),
         count(lowered, [](const Op& op) { return op.streamed; }));
 }
 

@@ -120,8 +120,8 @@ bool wantsColour() {
     return llvm::sys::Process::StandardErrHasColors() && llvm::sys::Process::GetEnv("NO_COLOR").value_or("").empty();
 }
 
-bool printRuntime(Diagnostics& diagnostics) {
-    const std::optional<std::string> path = findRuntime(diagnostics);
+bool printRuntime(Device device, Diagnostics& diagnostics) {
+    const std::optional<std::string> path = findRuntime(device, diagnostics);
     return path && writeStandardOutput(*path + "\n", diagnostics);
 }
 
@@ -132,7 +132,8 @@ bool execute(const Options& options) {
     Diagnostics diagnostics;
     bool succeeded = false;
     llvm::thread(std::optional(compilerStackBytes), [&] {
-        succeeded = options.printRuntime ? printRuntime(diagnostics) : build(options, sources, diagnostics);
+        succeeded =
+            options.printRuntime ? printRuntime(options.device, diagnostics) : build(options, sources, diagnostics);
     }).join();
     fmt::print(stderr, "{}", diagnostics.render(sources, wantsColour()));
     return succeeded;

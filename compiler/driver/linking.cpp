@@ -129,9 +129,10 @@ std::optional<OutputName> parseOutputName(std::string_view path) {
     return OutputName{kind, parts[1].str()};
 }
 
-std::optional<std::string> findRuntime(Diagnostics& diagnostics) {
+std::optional<std::string> findRuntime(Device device, Diagnostics& diagnostics) {
+    constexpr std::array names = {"libarrayc_runtime.a", "libarrayc_runtime_cuda.a", "libarrayc_runtime_opencl.a"};
     llvm::SmallString<128> path(llvm::sys::fs::getMainExecutable("arrayc", reinterpret_cast<void*>(&findRuntime)));
-    llvm::sys::path::append(path, "..", "..", "lib", "libarrayc_runtime.a");
+    llvm::sys::path::append(path, "..", "..", "lib", names.at(static_cast<size_t>(device)));
     llvm::sys::path::remove_dots(path, /*remove_dot_dot=*/true);
     if (!llvm::sys::fs::exists(path)) {
         diagnostics.error({}, fmt::format("the runtime '{}' is missing", std::string(path)))
@@ -145,7 +146,7 @@ std::optional<std::string> link(std::string object, OutputKind kind, const Optio
     if (kind == OutputKind::Object) {
         return object;
     }
-    const std::optional<std::string> runtime = findRuntime(diagnostics);
+    const std::optional<std::string> runtime = findRuntime(options.device, diagnostics);
     if (!runtime) {
         return std::nullopt;
     }

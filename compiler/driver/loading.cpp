@@ -37,6 +37,7 @@ public:
             addOverride(name, value);
         }
         loaded.program.floatMode = options.floatMode;
+        loaded.program.isForGpu = options.device != Device::Cpu;
         loaded.program.traces = options.traces;
         return std::move(loaded);
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ir/device.h"
 #include "ir/opcode.h"
 
 #include <cstdint>
@@ -11,7 +12,7 @@
 namespace arrayc {
 
 /// What `--emit` can show, in the order of the pipeline.
-enum class Stage : uint8_t { Tokens, Ast, Ir, Header, Opt, Schedule, Loops, Counts, Llvm, Asm };
+enum class Stage : uint8_t { Tokens, Ast, Ir, Header, Opt, Schedule, Loops, Counts, Llvm, Asm, Ptx, OpenCl };
 
 /// What `arrayc run` and `arrayc bench` add.
 struct Invocation {
@@ -47,6 +48,7 @@ struct Options {
     bool printRuntime = false;
     int optimization = 2;
     ir::FloatMode floatMode = ir::FloatMode::Default;
+    Device device = Device::Cpu;
     std::string cpu = "portable";
     /// The name of a pass, `all`, or empty.
     std::string printAfter;

@@ -24,9 +24,9 @@ std::vector<ir::Signature> signaturesOf(const ir::Module& module) {
 
 /// An `extern` with the C name of an export would call that export.
 void checkExternNames(const ir::Module& module, Diagnostics& diagnostics) {
-    std::map<std::string_view, Span> exported;
+    std::map<std::string, Span> exported;
     for (const ir::Function& function : module.exports) {
-        exported[function.signature.name] = function.signature.span;
+        exported[function.signature.name] = exported[function.signature.queuedName()] = function.signature.span;
     }
     for (const ir::Function& function : module.exports) {
         walk(function, ir::Function::body, [&](ir::OpId id) {

@@ -22,15 +22,16 @@ constexpr size_t largestRewritten = 3000;
 } // namespace
 
 std::vector<std::string> Stages::names() {
-    return {"check",          "parfor",           "simplify",      "prove",         "inline",
-            "hoist",          "materialize",      "short-sorts",   "remove-copies", "exchange",
-            "split-complex",  "independence",     "fuse",          "contract",      "unroll",
-            "promote",        "sink-loops",       "keep-elements", "trim-fills",    "old-values",
-            "alternate",      "reciprocals",      "multiply-add",  "restructure",   "mark",
-            "guard-inputs",   "choose-marks",     "join-rows",     "version-tiles", "distribute",
-            "stage-scatters", "block-sums",       "unroll-runs",   "unroll-marked", "split-edges",
-            "inline-math",    "carry-reductions", "narrow",        "flatten",       "prefetch",
-            "vectorize",      "join-runs",        "plan-memory"};
+    return {"check",          "parfor",           "simplify",      "prove",          "inline",
+            "hoist",          "materialize",      "short-sorts",   "remove-copies",  "exchange",
+            "split-complex",  "independence",     "fuse",          "contract",       "unroll",
+            "promote",        "sink-loops",       "keep-elements", "trim-fills",     "old-values",
+            "alternate",      "reciprocals",      "multiply-add",  "restructure",    "mark",
+            "guard-inputs",   "choose-marks",     "join-rows",     "version-tiles",  "distribute",
+            "stage-scatters", "block-sums",       "unroll-runs",   "unroll-marked",  "split-edges",
+            "inline-math",    "carry-reductions", "narrow",        "flatten",        "prefetch",
+            "vectorize",      "join-runs",        "plan-memory",   "choose-mapping", "fixed-point",
+            "spread",         "launch",           "outline",       "bind-buffers"};
 }
 
 void Stages::run(std::string_view name, llvm::function_ref<void(ir::Function&)> pass) {
@@ -187,7 +188,7 @@ void Stages::finish(Decisions& decisions) {
     if (options.optimization >= 2) {
         run("stage-scatters", schedule::stageScatters);
     }
-    run("block-sums", schedule::blockSums);
+    run("block-sums", [](ir::Function& subject) { schedule::blockSums(subject, true); });
     if (options.optimization >= 2) {
         run("unroll-runs", schedule::unrollForRuns);
     }
@@ -199,6 +200,21 @@ void Stages::finish(Decisions& decisions) {
         run("split-edges", schedule::splitEdges);
         simplify();
     }
+    function = ir::compacted(function);
+}
+
+void Stages::finishForDevice(Decisions& decisions) {
+    run("guard-inputs", passes::guardInputs);
+    run("choose-mapping", [&](ir::Function& subject) { decisions.marks = gpu::chooseMapping(subject); });
+    decisions.marked = function;
+    schedule::release(function);
+    if (options.optimization >= 2) {
+        run("fixed-point", gpu::addInFixedPoint);
+        run("spread", gpu::spreadInnerLoops);
+    }
+    run("launch", [&](ir::Function& subject) { gpu::makeLaunches(subject, options.optimization >= 2); });
+    run("block-sums", [](ir::Function& subject) { schedule::blockSums(subject, false); });
+    run("unroll-marked", schedule::unrollMarked);
     function = ir::compacted(function);
 }
 
@@ -226,11 +242,15 @@ std::optional<schedule::Rejection> Stages::settle(const ir::Schedule& given, Dec
 void Stages::addRewrites(const ir::Function& original, lower::Target target, Decisions& decisions) {
     const schedule::Registers registers = {target.vectorBytes(), target.vectorRegisters()};
     std::set<std::string> refused;
-    for (ir::Schedule more = decisions.schedule;
-         schedule::proposeRewrites(decisions.optimized, registers, refused, more); more = decisions.schedule) {
-        decisions.dependsOnTarget = true;
+    const bool isForCpu = options.device == Device::Cpu;
+    const auto propose = [&](ir::Schedule& more) {
+        return isForCpu ? schedule::proposeRewrites(decisions.optimized, registers, refused, more)
+                        : schedule::proposeRewritesForGpu(decisions.optimized, refused, more);
+    };
+    for (ir::Schedule more = decisions.schedule; propose(more); more = decisions.schedule) {
+        decisions.dependsOnTarget = isForCpu;
         ir::Function attempt = original;
-        Decisions outcome = {decisions.stages, more, true};
+        Decisions outcome = {decisions.stages, more, isForCpu};
         if (const std::optional<schedule::Rejection> rejection = Stages(options, attempt).settle(more, outcome)) {
             if (!refused.insert(rejection->directive->stage.text).second) {
                 return;
@@ -256,13 +276,32 @@ std::optional<Decisions> Stages::schedule(const ir::Schedule& given, std::option
     if (options.optimization >= 2 && target && function.opCount() <= largestRewritten) {
         addRewrites(original, *target, decisions);
     }
-    finish(decisions);
+    options.device == Device::Cpu ? finish(decisions) : finishForDevice(decisions);
     return decisions;
+}
+
+void Stages::outlineKernels(std::vector<gpu::Kernel>& kernels) {
+    run("flatten", lower::flatten);
+    passes::removeDeadCode(function, true);
+    run("outline", [&](ir::Function& subject) { gpu::outlineKernels(subject, kernels); });
+}
+
+void Stages::lowerKernel(const ir::Module& module) {
+    run("inline-math", [&](ir::Function& subject) { lower::inlineMath(subject, module, lower::gpuTarget); });
+    run("carry-reductions", lower::carryReductions);
+    run("flatten", lower::flatten);
+    function = ir::compacted(function);
 }
 
 void Stages::lower(const ir::Module& module, lower::Target target) {
     run("inline-math", [&](ir::Function& subject) { lower::inlineMath(subject, module, target); });
     run("carry-reductions", lower::carryReductions);
+    if (options.device != Device::Cpu) {
+        run("flatten", lower::flatten);
+        run("plan-memory", lower::planMemory);
+        run("bind-buffers", gpu::bindBuffers);
+        return;
+    }
     if (options.optimization >= 2) {
         run("narrow", lower::narrowIntegers);
     }

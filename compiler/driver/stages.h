@@ -3,6 +3,7 @@
 // The passes, in the order in which they run.
 
 #include "driver/options.h"
+#include "gpu/gpu.h"
 #include "ir/module.h"
 #include "lower/target.h"
 #include "schedule/directives.h"
@@ -53,6 +54,9 @@ public:
     /// Array IR to loop IR, for a function of the prelude, whose roundings are all written out.
     void optimizeMath();
     void lower(const ir::Module& module, lower::Target target);
+    /// Takes the kernels out of a function that was scheduled for a device, and appends them.
+    void outlineKernels(std::vector<gpu::Kernel>& kernels);
+    void lowerKernel(const ir::Module& module);
 
 private:
     void run(std::string_view name, llvm::function_ref<void(ir::Function&)> pass);
@@ -67,6 +71,7 @@ private:
     std::optional<schedule::Rejection> settle(const ir::Schedule& given, Decisions& decisions);
     void addRewrites(const ir::Function& original, lower::Target target, Decisions& decisions);
     void finish(Decisions& decisions);
+    void finishForDevice(Decisions& decisions);
 
     const Options& options;
     ir::Function& function;

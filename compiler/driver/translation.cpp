@@ -23,12 +23,14 @@ struct Export {
     ir::Function scheduled;
     Decisions decisions;
     codegen::Versions versions;
+    /// What `scheduled` leaves for the CPU: all of it, unless there are kernels.
+    ir::Function onHost;
 };
 
 ir::Function scheduledFor(const Options& options, const Export& done, lower::Target target,
                           const codegen::Machine& machine) {
     if (!done.decisions.dependsOnTarget || target.level == machine.targets.back().level) {
-        return done.scheduled;
+        return done.onHost;
     }
     // Few CPUs still need the lowest version of a portable build, so it gets no rewrites.
     ir::Function function = done.checked;
@@ -42,6 +44,8 @@ ir::Function scheduledFor(const Options& options, const Export& done, lower::Tar
 codegen::Versions lowerVersions(const Options& options, const Export& done, const ir::Module& module,
                                 const codegen::Machine& machine) {
     const bool isHuge = done.scheduled.opCount() > largestOrdinaryExport;
+    Options forCpu = options;
+    forCpu.device = Device::Cpu;
     codegen::Versions versions;
     for (lower::Target target : llvm::ArrayRef(machine.targets).take_front(isHuge ? 2 : SIZE_MAX)) {
         if (isHuge) {
@@ -52,15 +56,15 @@ codegen::Versions lowerVersions(const Options& options, const Export& done, cons
         Stages(options, version.function).lower(module, target);
         version.routines = lower::outlineMath(version.function, target);
         for (ir::Function& routine : version.routines) {
-            Stages(options, routine).lower(module, target);
+            Stages(forCpu, routine).lower(module, target);
         }
     }
     return versions;
 }
 
 std::string explanationOf(const Options& options, const Export& done, const Sources& sources) {
-    explain::History history = {
-        done.decisions.optimized, done.decisions.marked, done.scheduled, {}, options.optimization};
+    explain::History history = {done.decisions.optimized, done.decisions.marked,        done.scheduled, {},
+                                options.optimization,     options.device != Device::Cpu};
     for (const codegen::Version& version : done.versions) {
         history.lowered[version.target.level] = version.function.remarks;
     }
@@ -80,9 +84,13 @@ std::string textOf(const Options& options, const Export& done) {
     return ir::print(options.emit == Stage::Opt ? optimized : done.scheduled);
 }
 
-std::string generate(const Options& options, std::vector<Export>& exports, const codegen::Machine& machine,
-                     const Sources& sources) {
+std::string generate(const Options& options, std::vector<Export>& exports, const std::vector<gpu::Kernel>& kernels,
+                     const codegen::Machine& machine, const Sources& sources) {
     const Timed timed(options, "llvm");
+    const codegen::DeviceCode code = codegen::generateKernels(kernels, options.device);
+    if (options.emit >= Stage::Ptx) {
+        return code.text;
+    }
     std::vector<codegen::Versions> all;
     all.reserve(exports.size());
     for (Export& done : exports) {
@@ -92,8 +100,8 @@ std::string generate(const Options& options, std::vector<Export>& exports, const
     const Format format = options.emit == Stage::Llvm  ? Format::Llvm
                           : options.emit == Stage::Asm ? Format::Assembly
                                                        : Format::Object;
-    return codegen::generate(
-        all, {machine, format, options.addsDebugInfo ? &sources : nullptr, options.invocation.has_value()});
+    return codegen::generate(all, {machine, format, options.addsDebugInfo ? &sources : nullptr,
+                                   options.invocation.has_value(), options.device == Device::Cpu ? nullptr : &code});
 }
 
 } // namespace
@@ -121,7 +129,11 @@ Translation translate(const Options& options, ir::Module module, const Sources& 
         Stages(quiet, function).checkParfors(none);
         Stages(quiet, function).optimizeMath();
     }
-    const codegen::Machine machine = codegen::machineNamed(options.cpu).value_or(codegen::Machine{});
+    codegen::Machine machine = codegen::machineNamed(options.cpu).value_or(codegen::Machine{});
+    // Beside a device the host has no vectors, and so no use for AVX-512.
+    if (options.device != Device::Cpu && machine.targets.size() > 2) {
+        machine.targets.pop_back();
+    }
     std::vector<Export> exports;
     for (size_t position = 0; position < module.exports.size(); ++position) {
         const ir::Schedule& given = module.schedules[position];
@@ -135,8 +147,13 @@ Translation translate(const Options& options, ir::Module module, const Sources& 
     const Stage last = options.showsText() ? options.emit.value_or(Stage::Counts) : Stage::Asm;
 
     Translation translation;
+    std::vector<gpu::Kernel> kernels;
     for (Export& done : exports) {
         if (last >= Stage::Counts) {
+            done.onHost = done.scheduled;
+            if (options.device != Device::Cpu) {
+                Stages(options, done.onHost).outlineKernels(kernels);
+            }
             done.versions = lowerVersions(options, done, module, machine);
         }
         if (options.explains) {
@@ -148,7 +165,10 @@ Translation translate(const Options& options, ir::Module module, const Sources& 
         }
     }
     if (last > Stage::Counts) {
-        translation.content = generate(options, exports, machine, sources);
+        for (gpu::Kernel& kernel : kernels) {
+            Stages(options, kernel.function).lowerKernel(module);
+        }
+        translation.content = generate(options, exports, kernels, machine, sources);
     }
     return translation;
 }

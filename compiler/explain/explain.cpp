@@ -1,5 +1,6 @@
 #include "explain/explain.h"
 
+#include "explain/devices.h"
 #include "explain/formulas.h"
 #include "explain/report.h"
 #include "schedule/legality.h"
@@ -79,7 +80,7 @@ public:
         std::vector<const Op*> around;
         walkNests(function, Function::body, around,
                   [&](OpId id, const std::vector<const Op*>& loops) { addOperation(id, loops); });
-        addHelpers();
+        history.isForDevice ? addKernels(history.scheduled, report) : addHelpers();
         return report.text();
     }
 
@@ -133,8 +134,14 @@ private:
         if (op.code == Opcode::Check && op.status != Status::Argument) {
             report.add(op.span, fmt::format("a check remains, {}: \"{}\"", howOften(around), wordingOf(op)));
         } else if (sorts(op.code)) {
-            report.add(op.span, "the runtime sorts a copy, on all threads if it is large");
-        } else if (op.code == Opcode::Allocate && remaining.contains(identityOf(op))) {
+            report.add(op.span, history.isForDevice ? "the host sorts a copy"
+                                                    : "the runtime sorts a copy, on all threads if it is large");
+        } else if (history.isForDevice && isLoop(op.code)) {
+            const bool isEndless = function.integerOf(op.operands[0]) == INT64_MAX;
+            report.add(op.span, fmt::format("loop {}{} {}", op.plan.name(),
+                                            isEndless ? "" : " over " + formulas.of(op.operands[0]),
+                                            whereLoopRuns(forQuestions, id, around)));
+        } else if (op.code == Opcode::Allocate && (history.isForDevice || remaining.contains(identityOf(op)))) {
             addArray(op, formulas.ofArray(op.result()),
                      around.empty() ? "" : ", for one iteration of " + around.back()->plan.name());
         } else if (isLoop(op.code) && remaining.contains(identityOf(op))) {
@@ -244,6 +251,8 @@ private:
 
     const History& history;
     const Function& function;
+    /// Some questions about a device add operations, though to no region.
+    Function forQuestions = history.isForDevice ? function : Function{};
     Report report;
     Formulas formulas;
     schedule::Scatters scatters;

@@ -15,6 +15,7 @@ struct History {
     /// The remarks of lowering, for each x86-64 level.
     std::map<int, std::vector<ir::Remark>> lowered;
     int optimization = 2;
+    bool isForDevice = false;
 };
 
 /// What the compiler did and did not do, by source line.

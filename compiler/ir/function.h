@@ -56,6 +56,10 @@ struct Op {
     Streaming streaming = Streaming::Never;
     /// An `Allocate` on the stack.
     bool onStack = false;
+    /// An `Allocate` that the threads of a block share.
+    bool shared = false;
+    /// An `If` of a kernel that goes on with its second region when a check fails in its first.
+    bool catches = false;
     int number = 0;
     /// Of an operation that defines an array, its name in the source, if any. Of a loop whose variable counts up
     /// by 1 from `number`, the name of that. Of a `Parallel`, its stage.

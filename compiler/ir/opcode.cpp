@@ -75,8 +75,12 @@ constexpr std::array table = {
     OpcodeInfo{Write, "write", 5, Given, 1},
     OpcodeInfo{ReadRun, "read_run", 3, Given, 1},
     OpcodeInfo{WriteRun, "write_run", -1, Given, 1},
+    OpcodeInfo{AtomicAdd, "atomic_add", 3, Given, 10},
+    OpcodeInfo{CompareExchange, "compare_exchange", 4, Given, 10},
     OpcodeInfo{Prefetch, "prefetch", 2, Given, 1},
     OpcodeInfo{Fence, "fence", 0, Given, 20},
+    OpcodeInfo{Barrier, "barrier", 0, Given, 20},
+    OpcodeInfo{DeviceCall, "device_call", -1, Given, 100},
     OpcodeInfo{Extern, "extern", -1, Given, 100},
     OpcodeInfo{Check, "check", -1, Given, 1},
     OpcodeInfo{Enter, "enter", 0, Given, 0},
@@ -86,11 +90,12 @@ constexpr std::array table = {
     OpcodeInfo{Loop, "loop", -1, Given, 1},
     OpcodeInfo{While, "while", -1, Given, 1},
     OpcodeInfo{Parallel, "parallel", 1, Given, 1},
+    OpcodeInfo{Launch, "launch", -1, Given, 1},
 };
 /// In the order of `Reducer`, from its second.
 constexpr std::array reducerOpcodes = {Add, Multiply, Min, Max, And, Or, Xor};
 
-static_assert(table.size() == static_cast<size_t>(Parallel) + 1);
+static_assert(table.size() == static_cast<size_t>(Launch) + 1);
 static_assert(std::ranges::is_sorted(table, {}, &OpcodeInfo::code));
 
 } // namespace

@@ -121,10 +121,19 @@ enum class Opcode : uint8_t {
     ReadRun,
     /// `(array, offset, stride, values)`
     WriteRun,
+    /// `(array, offset, value)`: adds an integer of 32 or 64 bits, even while other threads do.
+    AtomicAdd,
+    /// `(array, offset, expected, wanted)`: gives the aligned word that holds the element, and replaces it at once if
+    /// it is as expected.
+    CompareExchange,
     /// `(array, offset)`: asks for that cache line, which may lie outside the array.
     Prefetch,
     /// Orders streamed writes before later ones.
     Fence,
+    /// Waits for all threads of the block, and for their writes.
+    Barrier,
+    /// Calls the function `text` of the device runtime, which may fail. The last `number` operands go as one array.
+    DeviceCall,
 
     /// `(guard, arguments)`: calls the C function `text` in the lanes where the guard holds; a scalar guard is true. It
     /// has no effects, but may trap on arguments that the program would not have given it.
@@ -149,6 +158,9 @@ enum class Opcode : uint8_t {
     While,
     /// `(count)`: runs the region, which takes `begin` and `end`, on ranges that cover `0..count`, on any threads.
     Parallel,
+    /// `(blocks)`: runs the region, which takes the numbers of a block and of a thread in it, on a device. Once that
+    /// has become the kernel `number`, its arguments follow instead.
+    Launch,
 };
 
 /// A run has a power of two of elements, and no more than lanes; or at most this many, and then as many as its stride.
@@ -193,8 +205,8 @@ constexpr bool isAccess(Opcode code) {
 /// Whether the operation is made only once loops are scheduled, or only in the math functions.
 constexpr bool isLowered(Opcode code) {
     using enum Opcode;
-    return (code >= Broadcast && code <= AnyLane) || (code >= Free && code <= Fence) || code == Snapshot ||
-           code == Parallel || code == HasFma || code == KnownAtLeast || code == RsqrtEstimate;
+    return (code >= Broadcast && code <= AnyLane) || (code >= Free && code <= DeviceCall) || code == Snapshot ||
+           code >= Parallel || code == HasFma || code == KnownAtLeast || code == RsqrtEstimate;
 }
 
 constexpr bool sorts(Opcode code) {

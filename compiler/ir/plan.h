@@ -40,7 +40,10 @@ struct Plan {
     bool parallel = false;
     /// The loop is to run in the lanes of vectors.
     bool vectorized = false;
-    /// The automatic scheduler must choose neither.
+    /// On a device, the loop is shared among blocks, or among the threads of a block, or both.
+    bool onBlocks = false;
+    bool onThreads = false;
+    /// The automatic scheduler must choose none of those.
     bool serial = false;
     /// How many iterations a vector step takes; 0 leaves that to each target.
     int lanes = 0;

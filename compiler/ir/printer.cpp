@@ -62,6 +62,8 @@ std::string attributesOf(const Op& op) {
     add(op.streaming != Streaming::Never, wordFor(spelling::streamings, op.streaming));
     add(op.streamed, "streamed");
     add(op.onStack, "stack");
+    add(op.shared, "shared");
+    add(op.catches, "catches");
     for (const Reducer reducer : op.reducers) {
         add(true, wordFor(spelling::reducers, reducer));
     }

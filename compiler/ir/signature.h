@@ -24,6 +24,8 @@ struct Slot {
     std::vector<std::string> attributes;
 
     [[nodiscard]] bool isByValue() const { return role == Role::Size || role == Role::Scalar; }
+    /// Whether it points to memory of the host even where the arrays are on a device: strides, or a complex scalar.
+    [[nodiscard]] bool isOnHost() const { return role == Role::Strides || (role == Role::Input && dimensions.empty()); }
     /// Whether it is a parameter in the source too.
     [[nodiscard]] bool isParameter() const { return role >= Role::Scalar && role <= Role::Inout; }
 };
@@ -35,6 +37,9 @@ struct Signature {
     std::string comment;
     /// In the order of the C function's arguments.
     std::vector<Slot> slots;
+
+    /// Of the C function that queues a call in a context.
+    [[nodiscard]] std::string queuedName() const { return name + "_on"; }
 };
 
 } // namespace arrayc::ir

@@ -50,7 +50,7 @@ bool takesArray(Opcode code) {
 
 bool hasOneResult(Opcode code) {
     return isPure(code) || definesArray(code) || code == Load || code == Detach || code == Snapshot ||
-           code == Address || code == Read || code == Extern;
+           code == Address || code == Read || code == Extern || code == CompareExchange;
 }
 
 class Typer {
@@ -59,6 +59,10 @@ public:
         : function(function), op(op), operands(typesOf(op.operands)), results(typesOf(op.results)) {}
 
     std::string_view run() {
+        // Their operands are whatever a kernel or the runtime takes.
+        if (op.code == Launch || op.code == DeviceCall) {
+            return "";
+        }
         const int count = infoOf(op.code).operands;
         const bool needsOne = count < 0 && !definesArray(op.code) && op.code != Print;
         if ((count >= 0 && !std::cmp_equal(count, operands.size())) || (needsOne && operands.empty())) {

@@ -55,7 +55,7 @@ void inlineMath(Function& function, const Module& module, Target target) {
                 const double bound = analysis::lowerBoundOf(function, op.operands[0]);
                 return Values{builder.truth(bound >= function.floatOf(op.operands[1]).value_or(NAN))};
             }
-            if (op.code != Opcode::Call || calls > mostInlinedCalls) {
+            if (op.code != Opcode::Call || (calls > mostInlinedCalls && !target.isGpu)) {
                 return std::nullopt;
             }
             inlined = true;

@@ -17,6 +17,8 @@ public:
         walk(function, Function::body, [&](OpId id) {
             if (function[id].code == Opcode::Detach) {
                 detached.insert(function[id].operands[0]);
+            } else if (function[id].code == Opcode::Launch) {
+                launched.insert(function[id].operands.begin(), function[id].operands.end());
             }
         });
     }
@@ -74,7 +76,8 @@ private:
     void tryStack(Op& op) {
         const int64_t size = std::min(function.constantSizeOf(op.operands).value_or(INT64_MAX), largestStackArray + 1);
         const int64_t bytes = size * bytesOf(function.elementOf(op.result()));
-        op.onStack = bytes <= largestStackArray && stackBytes + bytes <= mostStackBytes;
+        op.onStack =
+            !launched.contains(op.result()) && bytes <= largestStackArray && stackBytes + bytes <= mostStackBytes;
         stackBytes += op.onStack ? bytes : 0;
     }
 
@@ -105,6 +108,7 @@ private:
 
     Function& function;
     ValueSet detached;
+    ValueSet launched;
     int64_t stackBytes = 0;
 };
 

@@ -11,6 +11,8 @@ struct Target {
     int level = 1;
     /// What compile time may cost in speed. `Less` makes vector loops smaller; `Least` also skips LLVM's optimisations.
     Effort effort = Effort::Full;
+    /// A GPU has the scalar instructions of level 3.
+    bool isGpu = false;
 
     [[nodiscard]] int vectorBytes() const { return level >= 4 ? 64 : level == 3 ? 32 : 16; }
     [[nodiscard]] int vectorRegisters() const { return level >= 4 ? 32 : 16; }
@@ -21,5 +23,7 @@ struct Target {
     /// Whether a store of chosen lanes costs about as much as a whole one.
     [[nodiscard]] bool masksQuickly() const { return level >= 4; }
 };
+
+constexpr Target gpuTarget = {.level = 3, .isGpu = true};
 
 } // namespace arrayc::lower

@@ -53,7 +53,8 @@ private:
 
     void markChecks(RegionId region) {
         std::ranges::copy_if(function[region].ops, std::back_inserter(pendingOps), [&](OpId op) {
-            return function[op].code == Opcode::Check || function[op].code == Opcode::Prefetch;
+            return function[op].code == Opcode::Check || function[op].code == Opcode::Prefetch ||
+                   function[op].code == Opcode::Barrier;
         });
     }
 

@@ -35,20 +35,20 @@ Values runBlock(Builder& builder, OpId id, ValueId block, const Values& totals) 
     builder.last().plan = loop.plan;
     for (size_t slot = 0; slot < totals.size(); ++slot) {
         if (sumsFloats(function, loop, slot)) {
-            results[slot] = builder.add(totals[slot], builder.convert(results[slot], Element::F64));
+            results[slot] = builder.add(totals[slot], builder.convert(results[slot], function.elementOf(totals[slot])));
         }
     }
     return results;
 }
 
-Values runBlocks(Builder& builder, OpId id) {
+Values runBlocks(Builder& builder, OpId id, bool widens) {
     const Function& function = builder.function;
     const Op& loop = function[id];
     std::vector<Accumulator> totals;
     for (size_t slot = 0; slot < loop.results.size(); ++slot) {
         const ValueId initial = loop.operands[slot + 1];
         totals.push_back(
-            {.initial = sumsFloats(function, loop, slot) ? builder.convert(initial, Element::F64) : initial});
+            {.initial = widens && sumsFloats(function, loop, slot) ? builder.convert(initial, Element::F64) : initial});
     }
     Values results =
         builder.loop(builder.groups(loop.operands[0], builder.index(blockSize)), Order::Sequential, totals,
@@ -62,7 +62,7 @@ Values runBlocks(Builder& builder, OpId id) {
 
 } // namespace
 
-void blockSums(Function& function) {
+void blockSums(Function& function, bool widens) {
     rewrite(function, Function::body, [&](Builder& builder, OpId id) -> std::optional<Values> {
         const Op& loop = function[id];
         bool any = false;
@@ -72,9 +72,9 @@ void blockSums(Function& function) {
         if (!any || constantBoundOf(function, loop.operands[0]).value_or(INT64_MAX) <= blockSize) {
             return std::nullopt;
         }
-        if (loop.plan.vectorized || loop.plan.unroll > 1 || sizeOf(function, id) > largestWithShortVersion ||
+        if (!widens || loop.plan.vectorized || loop.plan.unroll > 1 || sizeOf(function, id) > largestWithShortVersion ||
             !std::ranges::all_of(function[loop.body()].ops, [&](OpId op) { return function[op].regions.empty(); })) {
-            return runBlocks(builder, id);
+            return runBlocks(builder, id, widens);
         }
         const auto runAsItIs = [&] {
             Mapping mapping;
@@ -82,7 +82,7 @@ void blockSums(Function& function) {
             return mapping(loop.results);
         };
         const auto runLong = [&] {
-            Values results = runBlocks(builder, id);
+            Values results = runBlocks(builder, id, widens);
             walk(function, builder.region, [&](OpId copy) {
                 if (Plan& plan = function[copy].plan; isLoop(function[copy].code) && plan.purpose.empty()) {
                     plan.purpose = "is the version for a long sum";

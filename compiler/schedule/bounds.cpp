@@ -41,6 +41,34 @@ public:
         copies.set(index, iteration);
     }
 
+    void takeAllIterations(const Op& loop) {
+        inside.insert(function.indexOf(loop));
+        counts[function.indexOf(loop)] = loop.operands[0];
+    }
+
+    ValueId mostOf(ValueId extent, int depth = 0) {
+        const Op* op = function.definitionOf(extent);
+        if (const ValueId same = invariant(extent); same || op == nullptr || depth == deepestIndex) {
+            return same ? same : tamed(of(extent, true, 0)).high;
+        }
+        const auto ofOperand = [&](size_t position) { return mostOf(op->operands[position], depth + 1); };
+        switch (op->code) {
+        case Opcode::Size:
+        case Opcode::Opaque:
+            return ofOperand(0);
+        case Opcode::Min:
+            return either(Opcode::Min, ofOperand(0), ofOperand(1));
+        case Opcode::Max:
+            return both(Opcode::Max, ofOperand(0), ofOperand(1));
+        case Opcode::Select:
+            return both(Opcode::Max, ofOperand(1), ofOperand(2));
+        case Opcode::RangeCount:
+            return mostOfRange(*op);
+        default:
+            return tamed(of(extent, true, 0)).high;
+        }
+    }
+
     Bounds ofIndex(ValueId index) { return of(index, false, 0); }
 
     Bounds unite(Bounds first, Bounds second) {
@@ -73,6 +101,16 @@ public:
     }
 
 private:
+    ValueId mostOfRange(const Op& range) {
+        const int64_t step = function.integerOf(range.operands[2]).value_or(0);
+        const Bounds first = tamed(of(range.operands[0], true, 0));
+        const Bounds end = tamed(of(range.operands[1], true, 0));
+        const Values widest = step > 0 ? Values{first.low, end.high} : Values{first.high, end.low};
+        return step != 0 && widest[0] && widest[1]
+                   ? builder.apply(range.code, {widest[0], widest[1], range.operands[2]})
+                   : ValueId{};
+    }
+
     ValueId both(Opcode code, ValueId left, ValueId right) {
         return left && right ? builder.apply(code, {left, right}) : ValueId{};
     }
@@ -257,6 +295,15 @@ llvm::unique_function<Bounds(ValueId)> boundsInFirstIteration(Builder& builder, 
     BoundsFinder finder(builder, loop);
     finder.chooseIteration(builder.function.indexOf(builder.function[loop]), builder.index(0));
     return [finder = std::move(finder)](ValueId value) mutable { return finder.ofIndex(value); };
+}
+
+ValueId mostInAnyIteration(Builder& builder, OpId loop, ValueId extent) {
+    if (!definedInside(builder.function, loop).contains(extent)) {
+        return extent;
+    }
+    BoundsFinder finder(builder, loop);
+    finder.takeAllIterations(builder.function[loop]);
+    return finder.mostOf(extent);
 }
 
 ValueId lengthOf(Builder& builder, const Stretch& stretch) {

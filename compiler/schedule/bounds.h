@@ -32,6 +32,9 @@ Box boxReadIn(ir::Builder& builder, ir::OpId loop, const ir::Values& shape, cons
 /// right modulo 2^64.
 llvm::unique_function<Bounds(ir::ValueId)> boundsInFirstIteration(ir::Builder& builder, ir::OpId loop);
 
+/// Appends code for before the loop: a number that an extent or a count inside it never exceeds. Or gives none.
+ir::ValueId mostInAnyIteration(ir::Builder& builder, ir::OpId loop, ir::ValueId extent);
+
 /// `end - begin`, in a form that shows the constant bound.
 ir::ValueId lengthOf(ir::Builder& builder, const Stretch& stretch);
 /// An extent for a buffer that holds the stretch of an axis. It is the same in each iteration, if it can be.

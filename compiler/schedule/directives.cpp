@@ -23,7 +23,7 @@ bool namesAnotherStage(const Directive& directive) {
 bool isMark(const Directive& directive) {
     const Kind kind = directive.kind;
     return (directive.automatic && kind != Kind::Skew) || kind == Kind::Parallel || kind == Kind::Inline ||
-           kind == Kind::ComputeRoot;
+           kind == Kind::ComputeRoot || kind == Kind::GpuBlocks || kind == Kind::GpuThreads;
 }
 
 std::string stageOf(const Directive& directive) {
@@ -427,6 +427,8 @@ void Applier::apply(const Directive& directive) {
         for (const OpId loop : loopsOf(directive, argument)) {
             Plan& plan = function[loop].plan;
             plan.parallel = plan.parallel || directive.kind == Kind::Parallel;
+            plan.onBlocks = plan.onBlocks || directive.kind == Kind::GpuBlocks;
+            plan.onThreads = plan.onThreads || directive.kind == Kind::GpuThreads;
             plan.serial = plan.serial || directive.kind == Kind::Serial;
             if (const std::string reason = directive.kind == Kind::Serial ? "" : whyNotIndependent(function, loop);
                 !reason.empty()) {

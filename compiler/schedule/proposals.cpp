@@ -35,7 +35,33 @@ void visit(Proposer& proposer, RegionId region) {
     }
 }
 
+/// Where each element needs only itself, a thread takes all its time steps, and one launch does for all of them.
+void proposeStepsInThreads(Proposer& proposer, OpId loop) {
+    const Op& op = proposer.function[loop];
+    const std::vector<OpId> members = op.code == Opcode::Loop && !op.plan.labels.empty()
+                                          ? matchEnsemble(proposer.function, loop)
+                                          : std::vector<OpId>{};
+    if (members.empty() || !proposer.isUntouched(loop) || !proposer.isFree(members)) {
+        return;
+    }
+    std::vector<std::string> order;
+    for (const OpId member : members) {
+        order.push_back(proposer.nameOf(member));
+    }
+    order.push_back(proposer.nameOf(loop));
+    proposer.add(members.back(), Directive::Kind::Reorder, order);
+}
+
 } // namespace
+
+bool proposeRewritesForGpu(Function function, const std::set<std::string>& excluded, Schedule& schedule) {
+    const size_t before = schedule.directives.size();
+    Proposer proposer(function, {}, excluded, schedule);
+    for (const OpId id : function[Function::body].ops) {
+        proposeStepsInThreads(proposer, id);
+    }
+    return schedule.directives.size() > before;
+}
 
 bool proposeRewrites(Function function, Registers registers, const std::set<std::string>& excluded,
                      Schedule& schedule) {

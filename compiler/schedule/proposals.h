@@ -18,4 +18,7 @@ struct Registers {
 bool proposeRewrites(ir::Function function, Registers registers, const std::set<std::string>& excluded,
                      ir::Schedule& schedule);
 
+/// The same for a GPU, which has tiles of its own.
+bool proposeRewritesForGpu(ir::Function function, const std::set<std::string>& excluded, ir::Schedule& schedule);
+
 } // namespace arrayc::schedule

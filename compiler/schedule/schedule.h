@@ -32,8 +32,9 @@ void distribute(ir::Function& function);
 /// Gives vectors to what leads up to updates that may collide, where that is more work than the updates.
 void stageScatters(ir::Function& function);
 
-/// Makes long sums of floats add up blocks of their terms first.
-void blockSums(ir::Function& function);
+/// Makes long sums of floats add up blocks of their terms first. If it `widens`, the blocks are added in `f64`,
+/// which a device may lack.
+void blockSums(ir::Function& function, bool widens);
 
 /// Marks for unrolling each loop in which the lanes of a vector loop go along rows of their own, so that a lane can
 /// take several elements at a time.

@@ -13,7 +13,7 @@ from harness.compiler import ARRAYC, ROOT
 HERE = Path(__file__).parent
 CASES = sorted(HERE.glob("*.txt"))
 # Those of the driver need a broken machine or file, and are in tests/driver.
-PATTERNS = ("syntax/*", "ir/*", "check/*", "passes/*", "schedule/*", "explain/*", "bindings/reserved_names")
+PATTERNS = ("syntax/*", "ir/*", "check/*", "passes/*", "schedule/*", "gpu/*", "explain/*", "bindings/reserved_names")
 SOURCES = [path for pattern in PATTERNS for path in sorted((ROOT / "compiler").glob(f"{pattern}.cpp"))]
 # Only a fault in the compiler can cause these.
 UNREACHABLE = re.compile("lost track of|defines a value again|is not the definition|not known to be independent")

@@ -45,7 +45,8 @@ def test_the_header_carries_comments_and_shapes() -> None:
 def test_a_shared_library_exports_its_interface_and_needs_only_the_c_library() -> None:
     succeed(ARRAYC, "second.arr", "-o", "second.so")
     exported = succeed("nm", "--dynamic", "--defined-only", "--format=just-symbols", "second.so").split()
-    assert sorted(exported) == ["arrayc_get_threads", "arrayc_last_error", "arrayc_set_threads", "negated"]
+    declared = re.findall(r"(arrayc_\w+)\(", (ROOT / "runtime/api.h").read_text())
+    assert sorted(exported) == sorted([*declared, "arrayc_process_v1", "negated", "negated_on"])
     needed = re.findall(r"Shared library: \[([\w-]+)", succeed("readelf", "--dynamic", "second.so", LC_ALL="C"))
     assert "libc" in needed
     assert set(needed) <= {"libc", "libm", "libpthread", "ld-linux-x86-64"}

@@ -11,7 +11,7 @@ from .scheduling import Tally, with_schedules
 from .shrinking import shrink
 
 PROGRAMS_PER_FILE = 10
-QUICK_BUILDS = (Build("-O2 --cpu=native", "x86-64-v4"),)
+QUICK_BUILDS: tuple[Build, ...] = (Build("-O2 --cpu=native", "x86-64-v4"),)
 
 
 def parse_options() -> argparse.Namespace:
@@ -19,6 +19,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("first", type=int, help="the first seed")
     parser.add_argument("count", type=int, nargs="?", default=1, help="how many seeds")
     parser.add_argument("--quick", action="store_true", help="build only at -O2, for this CPU")
+    parser.add_argument("--device", choices=("cuda", "opencl"), help="build only at -O2, for this device")
     parser.add_argument("--kernels", action="store_true", help="write stencils, products and the like, at large sizes")
     parser.add_argument("--schedules", action="store_true", help="give each program random directives")
     parser.add_argument("--stop", action="store_true", help="end at the first failure")
@@ -40,10 +41,13 @@ def main() -> int:
         texts = [getattr(program, options.show) for program in make(seeds)]
         print(*([IMPORT] if options.show == "arr" else []), *texts, sep="\n")
         return 0
+    builds = QUICK_BUILDS if options.quick else BUILDS
+    if options.device:
+        builds = (Build(f"-O2 --cpu=native --device={options.device}", "x86-64-v4"),)
     failed = 0
     for start in range(0, len(seeds), PROGRAMS_PER_FILE):
         programs = make(seeds[start : start + PROGRAMS_PER_FILE])
-        for found in failures(programs, QUICK_BUILDS if options.quick else BUILDS):
+        for found in failures(programs, builds):
             program, failure = shrink(*found, options.shrink)
             print(f"seed {program.seed}: {failure}\n{program.arr}", flush=True)
             failed += 1

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string_view>
+
+namespace arrayc::bindings {
+
+/// The text of `runtime/api.h`.
+std::string_view runtimeHeader();
+
+} // namespace arrayc::bindings

@@ -1,0 +1,123 @@
+#include "gpu/team.h"
+
+#include "analysis/effects.h"
+#include "schedule/nest.h"
+
+namespace arrayc::gpu {
+
+using namespace ir;
+
+Team::Team(Block& block, const Nest& nest, const SharedLoops& shared, const schedule::Scatters& scatters, ValueId bits)
+    : block(block), builder(block.builder), function(builder.function), nest(nest), shared(shared), scatters(scatters),
+      bits(bits), member(block.memberOf(bits)) {
+    if (contains(function, nest.levels.front(), Opcode::Check)) {
+        hasFailed = block.share(Element::Bool, {});
+        builder.when(builder.equal(block.thread, builder.index(0)),
+                     [&] { builder.store(hasFailed, {}, builder.truth(false)); });
+        block.barrier();
+    }
+}
+
+Values Team::runIteration(ValueId position, ValueId isWanted) {
+    isActive = isWanted;
+    Mapping mapping = nest.at(indicesAt(builder, nest.counts(), position));
+    run(nest.ops, mapping);
+    Values terms = mapping(function[nest.innermost().body()].yields);
+    const Values identities = identitiesOf(builder, nest.outermost());
+    const ValueId counts = builder.both(isActive, builder.equal(member, builder.index(0)));
+    for (size_t slot = 0; slot < terms.size(); ++slot) {
+        terms[slot] = builder.select(counts, terms[slot], identities[slot]);
+    }
+    return terms;
+}
+
+// What one thread leaves undone, another can use only after a barrier, and by then it sees the failure.
+Values Team::attempt(ValueId condition, llvm::function_ref<Values()> then) {
+    const ValueId runs = hasFailed ? builder.both(condition, builder.invert(builder.load(hasFailed))) : condition;
+    Values results = block.attempt(runs, then);
+    const bool mayFail = contains(function, function[builder.region].ops.back(), Opcode::Check);
+    if (mayFail) {
+        builder.when(builder.both(runs, builder.invert(results.back())),
+                     [&] { builder.store(hasFailed, {}, builder.truth(true)); });
+    }
+    results.pop_back();
+    return results;
+}
+
+void Team::run(const std::vector<OpId>& ops, Mapping& mapping) {
+    for (const OpId id : ops) {
+        const Op& op = function[id];
+        if (isPure(op.code) || definesArray(op.code)) {
+            clone(builder, id, mapping);
+            continue;
+        }
+        if (std::ranges::count(shared.around, id) > 0) {
+            runAround(op, mapping);
+            continue;
+        }
+        // An input may be the very array that is written, so every write waits for all earlier reads.
+        const bool writes = !analysis::effectsOf(function, id).writes.empty();
+        if (writes) {
+            block.barrier();
+        }
+        std::ranges::count(shared.loops, id) > 0 ? runShared(id, mapping) : runUnshared(id, mapping);
+        if (writes) {
+            block.barrier();
+        }
+    }
+}
+
+void Team::runAround(const Op& op, Mapping& mapping) {
+    const auto runRegion = [&](RegionId region) {
+        run(function[region].ops, mapping);
+        return mapping(function[region].yields);
+    };
+    const Values operands = mapping(op.operands);
+    if (op.code == Opcode::If) {
+        mapping.set(op.results, builder.branch(
+                                    operands[0], [&] { return runRegion(op.regions[0]); },
+                                    [&] { return runRegion(op.regions[1]); }));
+        return;
+    }
+    const auto runStep = [&](ValueId index, const Values& carried) {
+        mapping.set(function[op.body()].parameters, withAxis(carried, index, false));
+        return runRegion(op.body());
+    };
+    mapping.set(op.results, builder.loop(operands[0], op.order,
+                                         schedule::accumulatorsOf(op, std::span(operands).subspan(1)), runStep));
+}
+
+void Team::runShared(OpId id, Mapping& mapping) {
+    const Op& loop = function[id];
+    const Nest inner = sharedNestAt(function, id, scatters);
+    const Values counts = mapping(inner.counts());
+    const ValueId size = builder.apply(Opcode::ShiftLeft, {builder.index(1), bits});
+    const ValueId last = builder.subtract(builder.subtract(builder.product(counts), builder.index(1)), member);
+    const Stride stride = {member, size,
+                           builder.add(builder.apply(Opcode::ShiftRight, {last, bits}), builder.index(1))};
+    const Values own = attempt(isActive, [&] {
+        return reduceOver(builder, stride, loop, [&](ValueId position) {
+            mapping.set(inner.indices(), indicesAt(builder, counts, position));
+            return inner.run(builder, mapping);
+        });
+    });
+    const Values totals = block.reduce(loop.reducers, own, bits);
+    mapping.set(loop.results, builder.combine(loop.reducers,
+                                              mapping(Values(loop.operands.begin() + 1, loop.operands.end())), totals));
+}
+
+void Team::runUnshared(OpId id, Mapping& mapping) {
+    const Values& results = function[id].results;
+    const bool isOnlyForFirst = !analysis::effectsOf(function, id).writes.empty();
+    const ValueId runs = isOnlyForFirst ? builder.both(isActive, builder.equal(member, builder.index(0))) : isActive;
+    Values values = attempt(runs, [&] {
+        clone(builder, id, mapping);
+        return mapping(results);
+    });
+    for (ValueId& value : values) {
+        value = isOnlyForFirst ? block.broadcast(value, bits) : value;
+    }
+    mapping.set(results, values);
+}
+
+} // namespace arrayc::gpu

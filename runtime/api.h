@@ -1,0 +1,90 @@
+#ifndef ARRAYC_RUNTIME_DECLARED
+#define ARRAYC_RUNTIME_DECLARED
+
+/* What each function returns. After an error, results and inout arrays hold unspecified values. */
+enum {
+    ARRAYC_OK = 0,
+    ARRAYC_ERROR_ARGUMENT = 1,   /* a bad size or pointer, or written arrays that overlap */
+    ARRAYC_ERROR_SHAPE = 2,      /* extents that differ, or the min or max of nothing */
+    ARRAYC_ERROR_INDEX = 3,      /* an index out of range */
+    ARRAYC_ERROR_ARITHMETIC = 4, /* integer division by zero, negative integer power, step of zero */
+    ARRAYC_ERROR_ASSERT = 5,     /* a failed assert */
+    ARRAYC_ERROR_MEMORY = 6,     /* no memory for an array */
+    ARRAYC_ERROR_DEVICE = 7      /* a CPU too old for this build, or a driver or GPU that is missing */
+};
+
+/* The message of the last call that failed on this thread. */
+const char* arrayc_last_error(void);
+/* How many threads a call may use. A count below 1 restores the default. */
+void arrayc_set_threads(int count);
+int arrayc_get_threads(void);
+
+enum { ARRAYC_DEVICE_CPU = 0, ARRAYC_DEVICE_CUDA = 1, ARRAYC_DEVICE_OPENCL = 2 };
+
+typedef struct arrayc_device {
+    int kind;
+    int index; /* among those of its kind */
+    char name[256];
+} arrayc_device;
+
+/* Fills in up to `room` devices, and returns how many there are: the CPU, and the GPUs that the
+   libraries in this process can use. */
+int arrayc_list_devices(arrayc_device* devices, int room);
+
+/* An ordered queue on one device. After an error it skips its work until the next arrayc_await. */
+typedef struct arrayc_context arrayc_context;
+
+int arrayc_context_create(int kind, int index, arrayc_context** context);
+/* On a group of this many CPU threads, which no other such context has. */
+int arrayc_context_create_cpu(int threads, arrayc_context** context);
+/* On the caller's CUstream or cudaStream_t. All work is in that stream when a call returns. */
+int arrayc_context_create_cuda(int index, void* stream, arrayc_context** context);
+/* Awaits the context, and frees it and its arrays even if that returns an error. */
+int arrayc_context_destroy(arrayc_context* context);
+/* Waits for the queued work, and returns the first error since the last await. */
+int arrayc_await(arrayc_context* context);
+
+/* The pointer may be offset, but only that of a CPU context may be dereferenced. */
+int arrayc_allocate(arrayc_context* context, int64_t bytes, void** array);
+/* After the queued work. */
+int arrayc_free(arrayc_context* context, void* array);
+/* These two wait for the queued work, and return when the copy is done. */
+int arrayc_copy_from_host(arrayc_context* context, void* target, const void* source, int64_t bytes);
+int arrayc_copy_to_host(arrayc_context* context, void* target, const void* source, int64_t bytes);
+
+enum {
+    ARRAYC_BOOL,
+    ARRAYC_I8,
+    ARRAYC_I16,
+    ARRAYC_I32,
+    ARRAYC_I64,
+    ARRAYC_U8,
+    ARRAYC_U16,
+    ARRAYC_U32,
+    ARRAYC_U64,
+    ARRAYC_F32,
+    ARRAYC_F64,
+    ARRAYC_C64,
+    ARRAYC_C128
+};
+enum { ARRAYC_ADD, ARRAYC_MULTIPLY, ARRAYC_MIN, ARRAYC_MAX, ARRAYC_COPY };
+
+/* target = target OPERATION source, on `count` elements. The source lives in the context `from`. */
+typedef struct arrayc_merging {
+    void* target;
+    int operation;
+    arrayc_context* from;
+    const void* source;
+    int type;
+    int64_t count;
+} arrayc_merging;
+
+/* Queues the mergings in order. Each comes after what its source has queued so far, and before
+   what that queues later. */
+int arrayc_merge(arrayc_context* context, const arrayc_merging* mergings, int count);
+
+/* Destroys every context, and gives back what the runtime holds on GPUs. No other call may be under
+   way. Returns the first error that nobody has awaited. The next call starts again. */
+int arrayc_shutdown(void);
+
+#endif

@@ -1,0 +1,13 @@
+# With few rows, the loops along them get kernels of their own.
+export fn centred(a: i64[n, m]) -> (i64[n, m], i64[n]) {
+    let squares = a * a % 7
+    return squares - max(squares, axis=1, keepdims=true), argmin(a, axis=1)
+}
+export fn spread(a: f64[n, m]) -> f64[m] => std(a, axis=0)
+export fn chosen(a: i64[n, m], rows: i64[k]) -> i64[k] => [sum(a[rows[i]]) for i in 0..k]
+
+#> a = rng.integers(0, 9999, (2, 70_001))
+#> same(centred(a), (a * a % 7 - (a * a % 7).max(1, keepdims=True), a.argmin(1)))
+#> close(spread(a.T[:3000]), a.T[:3000].std(0))
+#> same(chosen(a, [1]), [a[1].sum()])
+#> fails("INDEX", chosen, a, [1 << 40])

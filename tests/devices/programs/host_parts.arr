@@ -1,0 +1,68 @@
+# Work that passes between the host and the device.
+export fn bordered(inout u: i64[n, m], steps: i64) -> i64 {
+    var last = 0
+    for t in 0..steps {
+        u += t
+        for j in 1..3 {
+            u[0, j] += u[0, j - 1]
+            last += u[0, j]
+        }
+        for j in 1..m {
+            u[1, j] -= u[1, j - 1] + last
+        }
+    }
+    return last
+}
+export fn until_small(x: f64[n]) -> (f64[n], i64) {
+    var y = x
+    var steps = 0
+    while max(y) > 1 {
+        y /= 2
+        steps += 1
+    }
+    return y, steps
+}
+export fn ensemble(x: i64[n], steps: i64) -> i64[n] {
+    var y = x
+    for t in 0..steps {
+        y = (3 * y + t) % 1001
+    }
+    return y
+}
+export fn unbounded(sizes: i64[n]) -> i64[n] {
+    var y = zeros(i64[n])
+    parfor i in 0..n {
+        var own = arange(sizes[i])
+        own[::2] += 1
+        y[i] = sum(own)
+    }
+    return y
+}
+export fn never_reached(x: i64[n], size: i64) -> i64[n] {
+    var y = x
+    parfor i in 0..n {
+        if x[i] < 0 {
+            var own = arange(size)
+            own[::2] += i
+            y[i] = sum(own)
+        }
+    }
+    return y
+}
+
+#> for n, m in ((2, 3), (3000, 3), (2, 300)):
+#>     u = rng.integers(0, 9, (n, m))
+#>     wanted, last = u.copy(), 0
+#>     for t in range(3):
+#>         wanted += t
+#>         wanted[0, :3] = wanted[0, :3].cumsum()
+#>         last += wanted[0, 1:3].sum()
+#>         for j in range(1, m):
+#>             wanted[1, j] -= wanted[1, j - 1] + last
+#>     same((bordered(u, 3), u), (last, wanted))
+#> same(until_small([3, 20]), ([3 / 32, 20 / 32], 5))
+#> same(ensemble([1, 500], 3), [32, 492])
+#> same(unbounded([0, 3, 100]), [0, 5, 5000])
+#> same(never_reached([1, 2], 1 << 45), [1, 2])
+#> same(never_reached([1, -2], 4), [1, 8])
+#> fails("MEMORY", never_reached, [1, -2], 1 << 45)

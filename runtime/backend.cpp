@@ -109,6 +109,10 @@ int Backend::finish() {
     return ARRAYC_OK;
 }
 
+int Backend::checkSoFar() {
+    return ARRAYC_OK;
+}
+
 void Backend::close() {}
 
 } // namespace arrayc::runtime

@@ -25,6 +25,8 @@ public:
     virtual int combine(int operation, int type, std::byte* target, const std::byte* source, int64_t count);
     /// Waits for the work so far, and reports a check that has failed in it.
     virtual int finish();
+    /// The same, but it waits only if that work has checks. Kernels need not ask, as they look for themselves.
+    virtual int checkSoFar();
     /// Gives back all that it holds, but for its own memory.
     virtual void close();
 };

@@ -83,7 +83,8 @@ int merge(arrayc_context& context, const arrayc_merging& merging) {
     if (bytes == 0) {
         return ARRAYC_OK;
     }
-    int status = context.backend->checkRange(target, bytes);
+    int status = merging.operation == ARRAYC_COPY ? context.backend->checkSoFar() : ARRAYC_OK;
+    status = status != ARRAYC_OK ? status : context.backend->checkRange(target, bytes);
     status = status != ARRAYC_OK ? status : merging.from->backend->checkRange(source, bytes);
     if (status != ARRAYC_OK) {
         return status;

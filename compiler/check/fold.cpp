@@ -230,7 +230,9 @@ private:
                     return levels.empty() ? elementsAt({position}) : load(levels.back(), {position});
                 };
                 store(totals, group, inOrder(count, term, [&](const Values& sofar) {
-                          store(levels.empty() ? Values{} : levels.back(), {position}, sofar);
+                          if (!levels.empty()) {
+                              store(levels.back(), {position}, sofar);
+                          }
                       }));
             });
             levels.push_back(totals);

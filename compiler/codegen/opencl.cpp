@@ -15,6 +15,9 @@ using namespace ir;
 
 namespace {
 
+/// Clang, which most drivers use, refuses braces that are more than 256 deep.
+constexpr size_t deepestBraces = 64;
+
 /// By its declaration, without the name, the number of each table.
 using Tables = std::map<std::pair<std::string_view, std::string>, size_t>;
 
@@ -50,7 +53,8 @@ public:
 private:
     template <typename... Arguments>
     void line(fmt::format_string<Arguments...> text, Arguments&&... arguments) {
-        body += std::string(4 * depth, ' ') + fmt::format(text, std::forward<Arguments>(arguments)...) + "\n";
+        body += std::string(4 * std::min(depth, deepestBraces), ' ') +
+                fmt::format(text, std::forward<Arguments>(arguments)...) + "\n";
     }
 
     std::string_view typeOf(ValueId value) {
@@ -101,13 +105,21 @@ private:
     void writeBranch(OpId id) {
         const Op& op = function[id];
         const bool catches = op.catches && contains(function, id, Opcode::Check);
-        const std::string label = fmt::format("failed{}", id.index);
+        const std::string label = fmt::format("otherwise{}", id.index);
         const auto writeArm = [&](RegionId arm, std::string onFailure) {
             const llvm::SaveAndRestore inner(depth, depth + 1);
             const llvm::SaveAndRestore outer(leave, std::move(onFailure));
             writeRegion(arm);
             assign(op.results, function[arm].yields);
         };
+        if (depth > deepestBraces) {
+            line("if (!{}) goto {};", nameOf(op.operands[0]), label);
+            writeArm(op.regions[0], catches ? "goto " + label : leave);
+            line("goto done{}; {}:;", id.index, label);
+            writeArm(op.regions[1], leave);
+            line("done{}:;", id.index);
+            return;
+        }
         line("if ({}) {{", nameOf(op.operands[0]));
         writeArm(op.regions[0], catches ? "goto " + label : leave);
         if (catches || !op.results.empty() || !function[op.regions[1]].ops.empty()) {

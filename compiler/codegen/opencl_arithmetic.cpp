@@ -28,8 +28,11 @@ std::string_view commonPattern(ir::Opcode code) {
         return "{a} != {b}";
     case Select:
         return "{a} ? {b} : {c}";
-    default:
+    case Size:
+    case Opaque:
         return "{a}";
+    default:
+        throw std::logic_error(fmt::format("a kernel has the operation '{}'", infoOf(code).name));
     }
 }
 
@@ -105,7 +108,7 @@ std::string_view integerPattern(const ir::Op& op, bool isSigned) {
     case Not:
         return "~{a}";
     case Abs:
-        return "{a} < 0 ? -({U}){a} : ({U}){a}";
+        return "abs({a})";
     case Popcount:
         return "popcount({a})";
     case SaturatingMultiply:

@@ -54,7 +54,7 @@ struct Options {
     std::string printAfter;
 
     /// Whether the output is text, and no library.
-    [[nodiscard]] bool showsText() const { return emit || (explains && output.empty()); }
+    [[nodiscard]] bool showsText() const { return emit || (explains && output.empty() && !invocation); }
 };
 
 } // namespace arrayc

@@ -63,20 +63,21 @@ Block::~Block() {
     builder.region = outer;
 }
 
-ValueId Block::share(Element element, Values shape) {
+ValueId Block::keep(Element element, Values shape) {
     Builder start(builder.function, body, builder.span);
     ValueId array;
-    start.insertAt(0, [&] {
-        array = start.allocate(element, std::move(shape));
-        start.last().shared = true;
-    });
+    start.insertAt(0, [&] { array = start.allocate(element, std::move(shape)); });
+    return array;
+}
+
+ValueId Block::share(Element element, Values shape) {
+    const ValueId array = keep(element, std::move(shape));
+    builder.function[builder.function[array].definition].shared = true;
     return array;
 }
 
 void Block::barrier() {
-    if (builder.function[builder.region].ops.empty() || builder.last().code != Opcode::Barrier) {
-        builder.append({.code = Opcode::Barrier});
-    }
+    builder.append({.code = Opcode::Barrier});
 }
 
 Values Block::attempt(ValueId condition, llvm::function_ref<Values()> then) {
@@ -163,6 +164,20 @@ ValueId Block::broadcast(ValueId value, ValueId bits) {
     const ValueId first = builder.load(array, {builder.subtract(thread, memberOf(bits))});
     barrier();
     return first;
+}
+
+// PoCL 3.1 also gives wrong results for some kernels with two in a row.
+void dropRepeatedBarriers(Function& function) {
+    walk(function, Function::body, [&](OpId id) {
+        for (const RegionId region : function[id].regions) {
+            bool hasJustWaited = false;
+            std::erase_if(function[region].ops, [&](OpId each) {
+                const Opcode code = function[each].code;
+                const bool isBarrier = code == Opcode::Barrier;
+                return std::exchange(hasJustWaited, isBarrier || (hasJustWaited && isPure(code))) && isBarrier;
+            });
+        }
+    });
 }
 
 void makeAtomic(Function& function, RegionId region, const ValueSet& arrays) {

@@ -21,6 +21,8 @@ public:
     ir::ValueId number;
     ir::ValueId thread;
 
+    /// An array of constant shape that each thread has for itself, for the whole kernel.
+    ir::ValueId keep(ir::Element element, ir::Values shape);
     /// An array of constant shape that the threads of the block share, for the whole kernel. OpenCL promises 32 KiB,
     /// of which `reduce` and `broadcast` take up to 13.
     ir::ValueId share(ir::Element element, ir::Values shape);
@@ -43,6 +45,9 @@ private:
     /// An element for each thread.
     std::map<std::pair<ir::Element, bool>, ir::ValueId> slots;
 };
+
+/// Drops each barrier that only arithmetic keeps from the one before.
+void dropRepeatedBarriers(ir::Function& function);
 
 /// Replaces each `Accumulate` into one of the arrays with an atomic update.
 void makeAtomic(ir::Function& function, ir::RegionId region, const ir::ValueSet& arrays);

@@ -13,6 +13,12 @@ namespace {
 
 /// As `arrayc_rt_device_view` takes them.
 enum class Origin : uint8_t { Input, Inout, Output, Table };
+static_assert(Role::Input < Role::Inout && static_cast<int>(Role::Output) == static_cast<int>(Origin::Output));
+
+/// Whether it must not run once a kernel has failed. A C function may trap on what a check would have kept from it.
+bool mustFollowChecks(const Op& op) {
+    return op.code == Opcode::Print || op.code == Opcode::Trace || op.code == Opcode::Extern;
+}
 
 class Binder {
 public:
@@ -41,7 +47,7 @@ public:
             launch(builder, op);
             return Values{};
         }
-        if (isLoop(op.code) || sorts(op.code) || op.code == Opcode::Print) {
+        if (isLoop(op.code) || sorts(op.code) || mustFollowChecks(op)) {
             return needsBuffers(id) ? std::nullopt : std::optional(runOnHost(builder, id));
         }
         const bool usesBuffer = analysis::touchesArray(function, op) && inBuffers.contains(op.operands[0]);
@@ -137,6 +143,9 @@ private:
 
     Values runOnHost(Builder& builder, OpId id) {
         const analysis::Effects effects = analysis::effectsOf(function, id);
+        if (contains(function, id, mustFollowChecks)) {
+            builder.append(call("check", {}));
+        }
         Mapping mapping;
         for (const ValueId array : freeValues(function, id)) {
             if (inBuffers.contains(array)) {

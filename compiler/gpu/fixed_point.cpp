@@ -17,6 +17,7 @@ namespace {
 
 /// From this size on, the private copies that fit are too few to keep a GPU busy.
 constexpr int64_t leastElements = 1 << 14;
+/// Fewer are over before three more launches are.
 constexpr int64_t leastIterations = 1 << 12;
 constexpr int64_t fractionBits = 61;
 /// A term is cut into limbs of this many bits, so an element can take 2^42 terms: hours of atomic updates.
@@ -50,7 +51,7 @@ public:
                            builder.convert(builder.select(isNeutral, builder.index(0), exponent), Element::I32));
     }
 
-    /// The nest cannot read the array that it updates.
+    /// The second run reads a copy of the exponents, since updates are atomic only in an array that a nest never reads.
     void fixScale(Builder& builder, const Values& indices) const {
         builder.store(scales, indices, builder.load(largest, indices));
     }

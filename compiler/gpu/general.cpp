@@ -86,7 +86,7 @@ private:
             most = builder.min(most, builder.groups(work, bytes));
             ownBytes = builder.add(ownBytes, bytes);
         }
-        most = builder.min(most, builder.groups(builder.index(mostOwnBytes), builder.max(ownBytes, one)));
+        most = builder.min(most, builder.floorDivide(builder.index(mostOwnBytes), builder.max(ownBytes, one)));
         teams = builder.min(total, builder.max(most, one));
         blocks = builder.groups(teams, inBlock);
         // A division in each thread would take longer than a light iteration.

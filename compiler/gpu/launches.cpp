@@ -1,4 +1,5 @@
 #include "analysis/cost.h"
+#include "gpu/block.h"
 #include "gpu/gpu.h"
 #include "gpu/kernels.h"
 #include "gpu/mapping.h"
@@ -110,6 +111,7 @@ void makeLaunches(Function& function, bool usesTiles) {
     // The nests that serve those have no scatters.
     launchNests(function, {}, false);
     passes::removeDeadCode(function, true);
+    dropRepeatedBarriers(function);
     int count = 0;
     walk(function, Function::body, [&](OpId id) {
         if (function[id].code == Opcode::Launch) {

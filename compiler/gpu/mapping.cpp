@@ -252,7 +252,7 @@ ValueId chooseTeamBits(Builder& builder, const Nest& nest, const SharedLoops& sh
 }
 
 int64_t countArrays(const Function& function, OpId loop) {
-    int64_t count = std::ssize(function[loop].results);
+    int64_t count = 2 * std::ssize(function[loop].results);
     walk(function, loop, [&](OpId id) { count += function[id].code == Opcode::Allocate ? 1 : 0; });
     return count + std::ranges::count_if(freeValues(function, loop),
                                          [&](ValueId value) { return function.typeOf(value).isArray; });

@@ -13,7 +13,7 @@ namespace {
 constexpr int64_t mostStackBytes = 1024;
 /// The rest is for the copies of small histograms.
 constexpr int64_t mostSharedBytes = 10 << 10;
-/// An array that may never be reached gets no more than this, and fails if it needs more.
+/// What a team gets at most for an array that may be far smaller than its bound, or never be reached.
 constexpr int64_t largestDoubtfulArray = int64_t{1} << 30;
 
 } // namespace
@@ -44,77 +44,87 @@ void OwnArrays::add(OpId id, bool isOfTeam) {
     for (const ValueId extent : op.operands) {
         shape.push_back(builder.max(nest.mostOf(builder, extent), builder.index(0)));
     }
-    const ValueId one = builder.product(withAxis(shape, builder.index(bytesOf(function.elementOf(op.result()))), true));
-    const int64_t known = std::min<int64_t>(function.integerOf(one).value_or(INT64_MAX), INT32_MAX);
+    const int64_t elementBytes = bytesOf(function.elementOf(op.result()));
+    ValueId room = builder.product(shape);
+    const int64_t known = std::min<int64_t>(function.integerOf(room).value_or(INT64_MAX), INT32_MAX) * elementBytes;
     const int64_t teamsInBlock = threadsInBlock / function.integerOf(teamSize).value_or(1);
-    op.onStack = !isOfTeam && stackBytes + known <= mostStackBytes;
-    op.shared = isOfTeam && function.isConstant(teamSize) && sharedBytes + known * teamsInBlock <= mostSharedBytes;
-    stackBytes += op.onStack ? known : 0;
-    sharedBytes += op.shared ? known * teamsInBlock : 0;
-    const bool isCertain =
-        std::ranges::count(nest.ops, id) > 0 &&
-        std::ranges::all_of(op.operands, [&](ValueId extent) { return nest.isMadeOf(extent, {}); }) &&
-        !analysis::effectsOf(function, nest.levels.front()).asserts;
-    if (!function.isConstant(one) && !isCertain) {
-        shape[0] = builder.select(builder.atMost(one, builder.index(largestDoubtfulArray)), shape[0], builder.index(0));
-        guard(id, shape);
+    Place place = Place::Slices;
+    if (!isOfTeam && stackBytes + known <= mostStackBytes) {
+        place = Place::Stack;
+        stackBytes += known;
+    } else if (isOfTeam && function.isConstant(teamSize) && sharedBytes + known * teamsInBlock <= mostSharedBytes) {
+        place = Place::Shared;
+        sharedBytes += known * teamsInBlock;
+    } else {
+        const ValueId bytesOfPlace =
+            builder.multiply(isOfTeam ? builder.index(1) : teamSize, builder.index(elementBytes));
+        const bool varies =
+            !std::ranges::all_of(op.operands, [&](ValueId extent) { return nest.isMadeOf(extent, {}); });
+        if (varies || !isAlwaysReached(id)) {
+            const ValueId most = builder.floorDivide(builder.index(largestDoubtfulArray), bytesOfPlace);
+            room = builder.select(builder.atMost(room, most), room, varies ? most : builder.index(0));
+            guard(id, room);
+        }
+        bytes = builder.add(bytes,
+                            builder.min(builder.product(std::array{room, bytesOfPlace}), builder.index(maximumExtent)));
     }
-    if (!op.onStack && !op.shared) {
-        const Values factors = {isOfTeam ? builder.index(1) : teamSize, builder.min(one, builder.index(maximumExtent))};
-        bytes = builder.add(bytes, builder.min(builder.product(factors), builder.index(maximumExtent)));
-    }
-    arrays.push_back({id, isOfTeam, shape});
+    arrays.push_back({op.result(), isOfTeam, place, room});
     op.number = static_cast<int>(arrays.size());
 }
 
-void OwnArrays::guard(OpId id, const Values& shape) {
+bool OwnArrays::isAlwaysReached(OpId id) const {
+    return std::ranges::count(nest.ops, id) > 0 && !analysis::effectsOf(function, nest.levels.front()).asserts;
+}
+
+void OwnArrays::guard(OpId id, ValueId room) {
     const schedule::Place place = schedule::placeOf(function, id);
     Builder before(function, place.region, function[id].span);
     before.insertAt(place.position, [&] {
-        ValueId fits = before.truth(true);
-        for (size_t axis = 0; axis < shape.size(); ++axis) {
-            fits = before.both(fits, before.atMost(function[id].operands[axis], shape[axis]));
-        }
-        before.check(fits, Status::Memory, function.signature.name + ": there is no memory for an array in a loop");
+        before.check(before.atMost(before.product(function[id].operands), room), Status::Memory,
+                     function.signature.name + ": there is no memory for an array in a loop");
     });
 }
 
 void OwnArrays::allocate(ValueId teams) {
     for (Array& array : arrays) {
-        const Op& op = function[array.definition];
-        if (!op.onStack && !op.shared) {
-            const ValueId owners = array.isOfTeam ? teams : builder.multiply(teams, teamSize);
-            array.slices = builder.allocate(function.elementOf(op.result()),
-                                            withAxis(array.shape, owners, !array.isOfTeam), op.text);
+        if (array.place == Place::Slices) {
+            const Values shape =
+                array.isOfTeam ? Values{teams, array.room} : Values{array.room, builder.multiply(teams, teamSize)};
+            array.memory = builder.allocate(function.elementOf(array.original), shape,
+                                            function.definitionOf(array.original)->text);
         }
     }
 }
 
 // The slices of threads are interleaved, so that neighbours use neighbouring elements.
 Mapping OwnArrays::place(Block& block, const Seat& seat) {
-    std::vector<OpId> copies;
-    walk(function, block.body, [&](OpId id) {
-        if (function[id].code == Opcode::Allocate && function[id].number > 0) {
-            copies.push_back(id);
-        }
-    });
     Mapping placed;
-    for (const OpId id : copies) {
-        Op& op = function[id];
-        const Array& array = arrays.at(std::exchange(op.number, 0) - 1);
-        ValueId memory = op.onStack ? op.result() : array.slices;
-        if (op.onStack) {
-            op.operands = array.shape;
-        } else if (std::exchange(op.shared, false)) {
-            const ValueId teams = builder.floorDivide(builder.index(threadsInBlock), teamSize);
-            memory = block.share(function.elementOf(op.result()), withAxis(array.shape, teams, false));
-            addAxis(function, block.body, op.result(), memory, seat.teamInBlock, false);
-        } else {
-            addAxis(function, block.body, op.result(), memory, array.isOfTeam ? seat.team : seat.worker,
-                    !array.isOfTeam);
+    for (Array& array : arrays) {
+        const Element element = function.elementOf(array.original);
+        if (array.place == Place::Stack) {
+            array.memory = block.keep(element, {array.room});
+        } else if (array.place == Place::Shared) {
+            array.memory =
+                block.share(element, {builder.floorDivide(builder.index(threadsInBlock), teamSize), array.room});
         }
-        placed.set(function[array.definition].result(), memory);
+        placed.set(array.original, array.memory);
     }
+    rewrite(function, block.body, [&](Builder& here, OpId id) -> std::optional<Values> {
+        Op& access = function[id];
+        const Op* definition =
+            isAccess(access.code) ? function.definedBy(access.operands[0], Opcode::Allocate) : nullptr;
+        if (definition == nullptr || definition->number == 0) {
+            return std::nullopt;
+        }
+        const Array& array = arrays.at(definition->number - 1);
+        const ValueId position = here.position(definition->operands, function.indicesOf(access));
+        const Values operands = array.place == Place::Stack    ? Values{array.memory, position}
+                                : array.place == Place::Shared ? Values{array.memory, seat.teamInBlock, position}
+                                : array.isOfTeam               ? Values{array.memory, seat.team, position}
+                                                               : Values{array.memory, position, seat.worker};
+        access.operands = access.code == Opcode::Load ? operands : withAxis(operands, access.operands.back(), true);
+        return std::nullopt;
+    });
     return placed;
 }
 

@@ -28,24 +28,28 @@ public:
     ir::Mapping place(Block& block, const Seat& seat);
 
 private:
+    enum class Place : uint8_t { Stack, Shared, Slices };
+
     struct Array {
-        ir::OpId definition;
+        ir::ValueId original;
         /// Whether the threads of a team share it.
         bool isOfTeam = false;
-        /// Large enough for any iteration.
-        ir::Values shape;
-        ir::ValueId slices;
+        Place place{};
+        /// In elements.
+        ir::ValueId room;
+        ir::ValueId memory;
     };
 
     void add(ir::OpId id, bool isOfTeam);
-    void guard(ir::OpId id, const ir::Values& shape);
+    [[nodiscard]] bool isAlwaysReached(ir::OpId id) const;
+    void guard(ir::OpId id, ir::ValueId room);
 
     ir::Builder& builder;
     ir::Function& function;
     const Nest& nest;
     ir::ValueId teamSize;
     ir::ValueId bytes;
-    /// An allocation's `number`, less 1, is its position here.
+    /// An allocation's `number`, which its copies in the kernel keep, is 1 more than its position here.
     std::vector<Array> arrays;
     int64_t stackBytes = 0;
     int64_t sharedBytes = 0;

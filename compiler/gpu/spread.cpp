@@ -20,6 +20,9 @@ constexpr int64_t wantedThreads = 1 << 18;
 constexpr int64_t leastWorkOfThread = 256;
 /// A part of a reduction has at least this many terms for each thread.
 constexpr int64_t leastTermsOfThread = 16;
+/// For one array of all the iterations together.
+constexpr int64_t mostExpandedBytes = int64_t{1} << 30;
+/// Each takes up to three more kernels, which a driver must compile.
 constexpr size_t mostLongLoops = 8;
 
 /// Each later piece runs it again.
@@ -54,7 +57,16 @@ public:
         }
         const ValueId isLong =
             builder.atMost(builder.index(leastWorkOfThread), builder.apply(Opcode::ShiftRight, {longest, bits}));
-        return builder.both(builder.both(builder.less(builder.index(0), total), builder.less(total, teams)), isLong);
+        ValueId holds =
+            builder.both(builder.both(builder.less(builder.index(0), total), builder.less(total, teams)), isLong);
+        for (const OpId id : nest.ops) {
+            if (const Op& op = function[id]; op.code == Opcode::Allocate) {
+                const Values factors =
+                    withAxis(expandedShapeOf(op), builder.index(bytesOf(function.elementOf(op.result()))), true);
+                holds = builder.both(holds, builder.atMost(builder.product(factors), builder.index(mostExpandedBytes)));
+            }
+        }
+        return holds;
     }
 
     void run() {
@@ -62,7 +74,7 @@ public:
         for (const OpId id : nest.ops) {
             const Op& op = function[id];
             if (op.code == Opcode::Allocate) {
-                expand(op);
+                expanded[op.result()] = builder.allocate(function.elementOf(op.result()), expandedShapeOf(op), op.text);
             } else if (std::ranges::count(longLoops, id) == 0) {
                 between.push_back(id);
             } else {
@@ -87,12 +99,12 @@ private:
         return nest.compute(builder, value, none);
     }
 
-    void expand(const Op& array) {
+    Values expandedShapeOf(const Op& array) {
         Values shape = {total};
         for (const ValueId extent : array.operands) {
             shape.push_back(builder.max(outside(extent), builder.index(0)));
         }
-        expanded[array.result()] = builder.allocate(function.elementOf(array.result()), shape, array.text);
+        return shape;
     }
 
     /// Appends a nest in which the earlier values are at hand. `parts` adds a level, either innermost or outermost.

@@ -56,7 +56,9 @@ void Team::run(const std::vector<OpId>& ops, Mapping& mapping) {
             continue;
         }
         // An input may be the very array that is written, so every write waits for all earlier reads.
-        const bool writes = !analysis::effectsOf(function, id).writes.empty();
+        const analysis::Effects effects = analysis::effectsOf(function, id);
+        const bool writes = !effects.writes.empty();
+        followsAssertion = followsAssertion || effects.asserts;
         if (writes) {
             block.barrier();
         }
@@ -72,12 +74,18 @@ void Team::runAround(const Op& op, Mapping& mapping) {
         run(function[region].ops, mapping);
         return mapping(function[region].yields);
     };
-    const Values operands = mapping(op.operands);
+    Values operands = mapping(op.operands);
     if (op.code == Opcode::If) {
         mapping.set(op.results, builder.branch(
                                     operands[0], [&] { return runRegion(op.regions[0]); },
                                     [&] { return runRegion(op.regions[1]); }));
         return;
+    }
+    // An assertion may be what keeps the count small.
+    if (followsAssertion) {
+        block.barrier();
+        operands[0] = builder.select(builder.load(hasFailed), builder.index(0), operands[0]);
+        block.barrier();
     }
     const auto runStep = [&](ValueId index, const Values& carried) {
         mapping.set(function[op.body()].parameters, withAxis(carried, index, false));

@@ -36,6 +36,7 @@ private:
     ir::ValueId isActive;
     /// A shared cell, if the nest has checks.
     ir::ValueId hasFailed;
+    bool followsAssertion = false;
 };
 
 } // namespace arrayc::gpu

@@ -16,6 +16,7 @@ namespace {
 
 /// A warp takes a row of a tile.
 constexpr int64_t side = 32;
+/// With this many elements on each side, a window is twice as large as its tile.
 constexpr int64_t largestOffset = 8;
 /// Fewer loads of one array are as well served by the cache.
 constexpr size_t leastStencilLoads = 4;

@@ -202,8 +202,15 @@ int open(int index, void* const* given, Backend*& backend) {
     if (status == ARRAYC_OK && given == nullptr) {
         status = within(device, "create a stream", [&] { return api.streamCreate(&stream, nonBlockingStream); });
     }
-    backend = status == ARRAYC_OK ? create<Stream>(device, stream, given == nullptr) : nullptr;
-    return status != ARRAYC_OK || backend != nullptr ? status : failForMemory();
+    if (status != ARRAYC_OK) {
+        return status;
+    }
+    backend = create<Stream>(device, stream, given == nullptr);
+    if (backend == nullptr) {
+        Stream(device, stream, given == nullptr).close();
+        return failForMemory();
+    }
+    return ARRAYC_OK;
 }
 
 void shutDown() {

@@ -41,6 +41,9 @@ int arrayc_rt_device_open(arrayc::runtime::Buffer* buffer, int64_t writes, std::
 int arrayc_rt_device_get(arrayc::runtime::Buffer* buffer, int64_t offset, int64_t bytes, uint64_t* word);
 int arrayc_rt_device_put(arrayc::runtime::Buffer* buffer, int64_t offset, int64_t bytes, uint64_t word);
 
+/// Fails if a kernel has.
+int arrayc_rt_device_check();
+
 /// `words` has the number of blocks, and then a word for each scalar and a buffer for each array.
 int arrayc_rt_device_launch(int64_t kernel, const uint64_t* words);
 }

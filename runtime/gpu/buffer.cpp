@@ -106,7 +106,14 @@ int Buffer::download() {
     return status;
 }
 
+int Buffer::checkBeforeWriting() {
+    return home == Home::Device ? gpu.checkSoFar() : ARRAYC_OK;
+}
+
 int Buffer::upload() {
+    if (const int status = checkBeforeWriting()) {
+        return status;
+    }
     if (layout.rank == 0 || home != Home::Device) {
         return gpu.upload(device, host, bytes);
     }
@@ -166,6 +173,7 @@ int Buffer::put(int64_t offset, int64_t length, const void* element) {
     int status = ARRAYC_OK;
     if (deviceIsCurrent || (!hostIsCurrent && bytes > smallBytes)) {
         status = onDevice(!hostIsCurrent, address);
+        status = status != ARRAYC_OK ? status : checkBeforeWriting();
         status = status != ARRAYC_OK ? status : gpu.upload(address + offset, element, length);
         if (status != ARRAYC_OK || !hostIsCurrent) {
             return status;

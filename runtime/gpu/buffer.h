@@ -40,6 +40,8 @@ public:
 
 private:
     int checkDevice();
+    /// A context must skip its work after an earlier call has failed.
+    int checkBeforeWriting();
     int download();
     int upload();
     /// The bytes of the device's copy, in scratch memory of the host.

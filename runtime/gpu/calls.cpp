@@ -121,6 +121,10 @@ int arrayc_rt_device_put(Buffer* buffer, int64_t offset, int64_t bytes, uint64_t
     return buffer->put(offset, bytes, &word);
 }
 
+int arrayc_rt_device_check() {
+    return current->gpu.checkSoFar();
+}
+
 int arrayc_rt_device_launch(int64_t kernel, const uint64_t* words) {
     const auto blocks = static_cast<int64_t>(*words++);
     if (blocks <= 0) {

@@ -13,6 +13,8 @@ namespace {
 /// Allocating takes a driver longer than most kernels run, so scratch memory is kept, up to this much.
 constexpr int64_t mostIdleBytes = int64_t{1} << 31;
 constexpr int64_t leastScratchBytes = 256;
+/// So that a long loop of the host ends soon after a failure. A wait costs about as much as a few launches.
+constexpr uint32_t launchesBetweenChecks = 256;
 /// Enough to fill any GPU.
 constexpr int64_t mostMergingBlocks = 4096;
 
@@ -30,13 +32,26 @@ int64_t roundedUp(int64_t bytes) {
 
 } // namespace
 
+int Gpu::createReport() {
+    const Report empty;
+    std::byte* created = nullptr;
+    if (const int status = allocate(sizeof empty, created)) {
+        return status;
+    }
+    if (const int status = upload(created, &empty, sizeof empty)) {
+        release(created);
+        return status;
+    }
+    report = created;
+    return ARRAYC_OK;
+}
+
 int Gpu::prepare(const arrayc_rt_module& module, int64_t kernel, Arguments& arguments) {
-    if (report == nullptr) {
-        const Report empty;
-        int status = allocate(sizeof empty, report);
-        if (status = status != ARRAYC_OK ? status : upload(report, &empty, sizeof empty); status != ARRAYC_OK) {
-            return status;
-        }
+    if (const int status = report == nullptr ? createReport() : ARRAYC_OK) {
+        return status;
+    }
+    if (const int status = launches % launchesBetweenChecks == 0 ? checkSoFar() : ARRAYC_OK) {
+        return status;
     }
     mayHaveFailed = mayHaveFailed || module.kernels[kernel].mayFail != 0;
     launches = launches == UINT32_MAX ? 1 : launches + 1;
@@ -59,6 +74,10 @@ int Gpu::finish() {
     return status != ARRAYC_OK ? status
                                : arrayc_rt_fail(static_cast<int>(found.failure->status), found.failure->message,
                                                 found.numbers[0], found.numbers[1]);
+}
+
+int Gpu::checkSoFar() {
+    return mayHaveFailed ? finish() : ARRAYC_OK;
 }
 
 int Gpu::combine(int operation, int type, std::byte* target, const std::byte* source, int64_t count) {

@@ -36,6 +36,7 @@ public:
 
     int combine(int operation, int type, std::byte* target, const std::byte* source, int64_t count) final;
     int finish() final;
+    int checkSoFar() final;
     void close() override;
 
     /// Starts the arguments of a kernel.
@@ -57,6 +58,7 @@ private:
         Scratch* next = nullptr;
     };
 
+    int createReport();
     void releaseIdleScratch();
 
     const arrayc_rt_module& merges;

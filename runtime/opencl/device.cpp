@@ -95,7 +95,8 @@ int Device::findKernel(const arrayc_rt_module& module, int64_t kernel, Handle& f
     found = program->kernels[kernel];
     if (result == invalidKernelName) {
         return fail(ARRAYC_ERROR_DEVICE,
-                    "%s needs f64 (cl_khr_fp64) or 64-bit atomics (cl_khr_int64_base_atomics), which this device lacks",
+                    "this device has no kernel %s, which may need f64 (cl_khr_fp64) or 64-bit atomics "
+                    "(cl_khr_int64_base_atomics)",
                     module.kernels[kernel].name);
     }
     return check(result, "find a kernel");

@@ -128,7 +128,11 @@ int open(int index, void* const* /*stream*/, Backend*& backend) {
         return status;
     }
     backend = create<Queue>(devices[index], queue);
-    return backend != nullptr ? ARRAYC_OK : failForMemory();
+    if (backend == nullptr) {
+        api.releaseQueue(queue);
+        return failForMemory();
+    }
+    return ARRAYC_OK;
 }
 
 void shutDown() {

@@ -4,6 +4,7 @@ export fn total(x: f32[n]) -> f32 => sum(x)
 export fn doubled(x: f32[n]) -> f32[n] => 2 * x
 export fn backwards(x: f32[n]) -> f32[n] => x[::-1]
 export fn pick(x: f32[n], at: i64[m]) -> f32[m] => x[at]
+export fn mark(inout x: f32[n]) { x[0] = 5 }
 export fn positives(x: f32[n]) -> f32[k <= n] => x[x > 0]
 export fn sorted(x: f32[n]) -> f32[n] => sort(2 * x) + 1
 export fn turned(z: c64, @strided x: f32[n]) -> c64[n] => z * x

@@ -4,6 +4,7 @@ import ctypes
 import itertools
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -103,6 +104,18 @@ def check_await_reports_the_first_error(backend):
     context.wait()
     same(y.get(), X[:10])
     same(context.queue("pick", x, first[:1]).get(), X[:1])
+
+
+def check_nothing_is_written_after_an_error(backend):
+    context = backend.context()
+    x, wrong = context.put(X), context.put([-1])
+    for size in (4, X.size):
+        kept = context.put(0 * X[:size])
+        for write in (partial(context.merge, (kept, "copy", x[:size])), partial(context.queue, "mark", kept)):
+            context.queue("pick", x, wrong)
+            write()
+            fails("INDEX", context.wait)
+            same(kept.get(), 0 * X[:size])
 
 
 def check_wrong_arguments_are_refused(backend):

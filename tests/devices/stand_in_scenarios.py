@@ -1,4 +1,7 @@
-"""Drives the CUDA host side against the stand-in driver, which runs no kernel: python stand_in_scenarios.py LIBRARY NAME"""
+"""Drives the CUDA host side against the stand-in driver, which runs no kernel.
+
+python stand_in_scenarios.py LIBRARY NAME
+"""
 
 import ctypes
 import sys

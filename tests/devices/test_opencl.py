@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from harness.compiler import ARRAYC, ROOT, run, succeed
+from harness.library import Library
 
 HERE = Path(__file__).parent
 OWN = sorted(HERE.glob("programs/*.arr"))
@@ -53,7 +54,8 @@ from tools.bench.checking import as_arrays, difference
 from tools.bench.kernels import {program.stem} as kernel
 source = Path("{program}").read_text()
 libraries = "{build(program, "opencl")}", "{build(program, "cpu", "-O0")}"
-print(difference(kernel, *(as_arrays(Library(each, source).call("{program.stem}", *kernel.inputs(True))) for each in libraries)))"""
+got, wanted = (Library(each, source).call("{program.stem}", *kernel.inputs(True)) for each in libraries)
+print(difference(kernel, as_arrays(got), as_arrays(wanted)))"""
     done = run(*OCLGRIND, sys.executable, "-c", call, **PATH)
     assert (done.stdout, done.stderr) == ("None\n", "")
 
@@ -102,6 +104,35 @@ def test_more_scalars_than_a_kernel_takes(tmp_path):
     (tmp_path / "f.arr").write_text(f"export fn f(x: i64[n], w: i64[150]) -> i64[n] => {terms}")
     weights = str([k * k for k in range(150)])
     assert succeed(ARRAYC, "run", tmp_path / "f.arr", "f", "[3, 149]", weights, "--device=opencl") == "[    9 22201]\n"
+
+
+def test_an_array_may_be_far_smaller_than_its_bound(build):
+    program = HERE / "programs/host_parts.arr"
+    library = Library(build(program, "opencl"), program.read_text())
+    assert list(library.call("loosely_bounded", [1, 0, 1] + [0] * 20_000)[:4]) == [6, 0, 18, 0]
+
+
+def test_nothing_is_printed_after_a_kernel_has_failed(tmp_path):
+    (tmp_path / "f.arr").write_text('export fn f(inout x: f32[n], at: i64[n]) { x = x[at]; print("late") }')
+    done = run(ARRAYC, "run", tmp_path / "f.arr", "f", "[1]", "[4]", "--device=opencl")
+    assert "index 4 is out of range" in done.stderr
+    assert "late" not in done.stderr
+
+
+def test_a_long_chain_of_branches(tmp_path):
+    arms = " else ".join(f"if x == {k} {{ return {k} // x }}" for k in range(1, 400))
+    (tmp_path / "f.arr").write_text(f"fn g(x) {{ {arms}\nreturn x }}\nexport fn f(x: i64[n]) -> i64[n] => map(g, x)")
+    assert succeed(ARRAYC, "run", tmp_path / "f.arr", "f", "[399, 400]", "--device=opencl") == "[  1 400]\n"
+
+
+def test_closures_and_imported_ir_are_inlined(tmp_path):
+    (tmp_path / "part.arr").write_text("export fn norm(v: f64[d]) -> f64 => sqrt(sum(v * v))")
+    succeed(ARRAYC, tmp_path / "part.arr", "--emit=ir", "-o", tmp_path / "part.air")
+    source = "export fn f(a: f64[n, d], k: f64) -> f64[n] => map(fn(x) => k * x, [norm(a[i]) for i in 0..n])"
+    (tmp_path / "f.arr").write_text(f'import "part.air"\n{source}')
+    done = run(ARRAYC, "run", tmp_path / "f.arr", "f", "[[3, 4]]", "2", "--device=opencl", "--explain")
+    assert done.stdout == "[10.]\n"
+    assert "the host" not in done.stderr
 
 
 def test_a_grid_stays_within_the_limits(tmp_path):

@@ -169,3 +169,10 @@ def test_a_failed_call_leaves_the_output():
     assert call("at", "[1]", "1", "-o", "out.npy").returncode == 1
     assert Path("out.npy").read_text() == "earlier"
     assert call("free", "1", "--fast").returncode == 2
+
+
+def test_explain_goes_to_standard_error_and_the_export_still_runs():
+    Path("f.arr").write_text("export fn f(x: f32[n]) -> f32[n] => 2 * x")
+    done = run(ARRAYC, "run", "f.arr", "f", "[1, 2]", "--explain")
+    assert done.stdout == "[2. 4.]\n"
+    assert "loop result.d0 over n" in done.stderr

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from ..bench.checking import as_arrays
+from bench.checking import as_arrays
 
 # It queues a call, waits for all of them, and brings a result to the host.
 Peer = tuple[Callable[[], Any], Callable[[], Any], Callable[[Any], list[np.ndarray]]]

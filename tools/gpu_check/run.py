@@ -10,7 +10,7 @@ HERE = Path(__file__).resolve().parent
 
 
 def main() -> None:
-    folders = [HERE, HERE / "tests", HERE / "tests/devices"]
+    folders = [HERE / "tools", HERE / "tests", HERE / "tests/devices"]
     if importlib.util.find_spec("numpy") is None:
         version = f"{sys.version_info.major}{sys.version_info.minor}"
         wheel = next(HERE.glob(f"wheels/numpy-*-cp{version}-*.whl"), None)
@@ -21,7 +21,7 @@ def main() -> None:
             archive.extractall(folders[-1])
     os.environ["PYTHONPATH"] = os.pathsep.join(map(str, folders))
     os.chdir(HERE)
-    os.execv(sys.executable, [sys.executable, "-m", "tools.gpu_check.runner", *sys.argv[1:]])
+    os.execv(sys.executable, [sys.executable, "-m", "gpu_check.runner", *sys.argv[1:]])
 
 
 if __name__ == "__main__":

@@ -28,7 +28,7 @@ def run_module(*arguments: str | Path) -> tuple[bool, str]:
 def check_programs(device: str) -> bool:
     def check(library: Path) -> bool:
         source = library.with_suffix("").with_suffix(".arr")
-        step = ("tools.gpu_check.steps", "api") if source.stem == "api" else ("harness.script", source, library, "1")
+        step = ("gpu_check.steps", "api") if source.stem == "api" else ("harness.script", source, library, "1")
         passed, said = run_module(*step)
         if not passed:
             print(f"FAIL {source.relative_to(BUNDLE)}: {said}", flush=True)
@@ -47,7 +47,7 @@ def time_kernels() -> bool:
     print("|---" * (len(PEERS) + 4) + "|")
     ratios, passed = [], True
     for name in names:
-        ran, said = run_module("tools.gpu_check.steps", "time", name, *PEERS)
+        ran, said = run_module("gpu_check.steps", "time", name, *PEERS)
         if not ran:
             passed = False
             print(f"FAIL {name}: {said}", flush=True)
@@ -69,7 +69,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="run.py", description=__doc__)
     parser.add_argument("part", nargs="?", choices=("check", "time"), help="do only this")
     part = parser.parse_args().part
-    ran, said = run_module("tools.gpu_check.steps", "name")
+    ran, said = run_module("gpu_check.steps", "name")
     print(said)
     device = (BUNDLE / "device").read_text()
     verdicts = [ran, not ran or part == "time" or check_programs(device), not ran or part == "check" or time_kernels()]

@@ -1,4 +1,4 @@
-"""What the runner does in a process of its own: python -m tools.gpu_check.steps name | api | time KERNEL PEER..."""
+"""What the runner does in a process of its own: python -m gpu_check.steps name | api | time KERNEL PEER..."""
 
 import importlib
 import importlib.util
@@ -10,11 +10,11 @@ from typing import Any
 
 import numpy as np
 
+from bench.checking import as_arrays, difference
+from bench.meters import median_ms
 from harness.contexts import Context, list_devices
 from harness.library import Library
 
-from ..bench.checking import as_arrays, difference
-from ..bench.meters import median_ms
 from .peers import prepare_peer
 from .runner import BUNDLE
 
@@ -68,7 +68,7 @@ def time_peer(peer: str, name: str, kernel: Any, arguments: Any, wanted: list[np
 
 def time_kernel(name: str, *peers: str) -> None:
     """The arrays are on the device already. `copy` is the time of a copy that moves the bytes which the kernel must."""
-    kernel = importlib.import_module(f"tools.bench.kernels.{name}")
+    kernel = importlib.import_module(f"bench.kernels.{name}")
     source = BUNDLE / f"tools/bench/kernels/{name}.arr"
     arguments = kernel.inputs(False)
     wanted = as_arrays(load(source, "cpu").call(name, *arguments))

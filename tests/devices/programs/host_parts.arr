@@ -66,3 +66,22 @@ export fn never_reached(x: i64[n], size: i64) -> i64[n] {
 #> same(never_reached([1, 2], 1 << 45), [1, 2])
 #> same(never_reached([1, -2], 4), [1, 8])
 #> fails("MEMORY", never_reached, [1, -2], 1 << 45)
+
+# The bound of the array is gigabytes.
+export fn loosely_bounded(x: f64[n]) -> f64[n] {
+    var y = x
+    parfor i in 0..n {
+        if x[i] > 0 {
+            var own = ones(f64[i + 2, i + 2])
+            own[i, 0] = 3
+            y[i] = sum(own)
+        }
+    }
+    return y
+}
+export fn walk(inout a: f32[n], at: i64[n], steps: i64) {
+    for t in 0..steps { a = a[at] + 1 }
+}
+
+#> same(loosely_bounded([1, 0, 1]), [6, 0, 18])
+#> fails("INDEX", walk, np.zeros(3, "f4"), [0, 3, 1], 10**12)

@@ -43,3 +43,31 @@ export fn relaxed(a: i64[n, m], steps: i64) -> i64[n, m] {
 #>             y[:, 0] += running
 #>             running += y[:, 0] % 3
 #>     same(relaxed(a, 2), y)
+
+export fn limited(a: i64[n, m], limits: i64[n], steps: i64) -> i64[n, m] {
+    var y = a
+    parfor i in 0..n {
+        assert steps < limits[i]
+        for t in 0..steps {
+            let row = y[i]
+            y[i, 1:] += row[:-1]
+        }
+    }
+    return y
+}
+# One loop after another, with only barriers between them.
+export fn three_steps(a: f32[n, m]) -> f32[n, m] {
+    var u = a
+    for t in 0..3 {
+        u[:, 9:-9] -= [3 * u[i, j - 9] + u[i, j + 9] + 2 * u[i, j] for i in 0..n, j in 9..m - 9]
+    }
+    return u
+}
+
+#> a = rng.integers(0, 9, (20, 33))
+#> same(limited(a, [2] * 20, 1), a + np.pad(a[:, :-1], ((0, 0), (1, 0))))
+#> fails("ASSERT", limited, a, [100] * 20, 10**12)
+#> u = a.copy()
+#> for t in range(3):
+#>     u[:, 9:-9] -= 3 * u[:, :-18] + u[:, 18:] + 2 * u[:, 9:-9]
+#> same(three_steps(a), u)

@@ -22,16 +22,56 @@ constexpr size_t largestRewritten = 3000;
 } // namespace
 
 std::vector<std::string> Stages::names() {
-    return {"check",          "parfor",           "simplify",      "prove",          "inline",
-            "hoist",          "materialize",      "short-sorts",   "remove-copies",  "exchange",
-            "split-complex",  "independence",     "fuse",          "contract",       "unroll",
-            "promote",        "sink-loops",       "keep-elements", "trim-fills",     "old-values",
-            "alternate",      "reciprocals",      "multiply-add",  "restructure",    "mark",
-            "guard-inputs",   "choose-marks",     "join-rows",     "version-tiles",  "distribute",
-            "stage-scatters", "block-sums",       "unroll-runs",   "unroll-marked",  "split-edges",
-            "inline-math",    "carry-reductions", "narrow",        "flatten",        "prefetch",
-            "vectorize",      "join-runs",        "plan-memory",   "choose-mapping", "fixed-point",
-            "spread",         "launch",           "outline",       "bind-buffers"};
+    return {"check",
+            "parfor",
+            "simplify",
+            "prove",
+            "inline",
+            "hoist",
+            "materialize",
+            "short-sorts",
+            "remove-copies",
+            "exchange",
+            "split-complex",
+            "independence",
+            "fuse",
+            "contract",
+            "unroll",
+            "promote",
+            "sink-loops",
+            "keep-elements",
+            "trim-fills",
+            "old-values",
+            "alternate",
+            "reciprocals",
+            "multiply-add",
+            "restructure",
+            "mark",
+            "guard-inputs",
+            "choose-marks",
+            "join-rows",
+            "version-tiles",
+            "distribute",
+            "stage-scatters",
+            "block-sums",
+            "unroll-runs",
+            "unroll-marked",
+            "split-edges",
+            "inline-math",
+            "carry-reductions",
+            "narrow",
+            "flatten",
+            "prefetch",
+            "vectorize",
+            "join-runs",
+            "plan-memory",
+            "choose-mapping",
+            "fixed-point",
+            "spread",
+            "launch",
+            "finish-launches",
+            "outline",
+            "bind-buffers"};
 }
 
 void Stages::run(std::string_view name, llvm::function_ref<void(ir::Function&)> pass) {
@@ -215,6 +255,7 @@ void Stages::finishForDevice(Decisions& decisions) {
     run("launch", [&](ir::Function& subject) { gpu::makeLaunches(subject, options.optimization >= 2); });
     run("block-sums", [](ir::Function& subject) { schedule::blockSums(subject, false); });
     run("unroll-marked", schedule::unrollMarked);
+    run("finish-launches", gpu::finishLaunches);
     function = ir::compacted(function);
 }
 

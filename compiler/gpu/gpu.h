@@ -27,6 +27,9 @@ void spreadInnerLoops(ir::Function& function);
 /// go through shared memory.
 void makeLaunches(ir::Function& function, bool usesTiles);
 
+/// Drops what the kernels do not need, and gives each a name. Nothing may copy a launch afterwards.
+void finishLaunches(ir::Function& function);
+
 /// Its function has an `i64` parameter for each scalar, and a pointer for each array. The block and the thread come
 /// first.
 struct Kernel {

@@ -110,6 +110,9 @@ void makeLaunches(Function& function, bool usesTiles) {
     launchNests(function, schedule::findScatters(function), usesTiles);
     // The nests that serve those have no scatters.
     launchNests(function, {}, false);
+}
+
+void finishLaunches(Function& function) {
     passes::removeDeadCode(function, true);
     dropRepeatedBarriers(function);
     int count = 0;

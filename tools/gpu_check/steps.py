@@ -13,7 +13,7 @@ import numpy as np
 from bench.checking import as_arrays, difference
 from bench.meters import median_ms
 from harness.contexts import Context, list_devices
-from harness.library import Library
+from harness.library import Library, RunError
 
 from .peers import prepare_peer
 from .runner import BUNDLE
@@ -30,7 +30,10 @@ def load(source: Path, device: str) -> Library:
 
 def name_device() -> None:
     library = load(next(BUNDLE.glob(f"**/*.{DEVICE}.so")).with_suffix("").with_suffix(".arr"), DEVICE)
-    Context.on(library, DEVICE, INDEX)
+    try:
+        Context.on(library, DEVICE, INDEX)
+    except RunError as error:
+        sys.exit(str(error))
     print(
         *(
             f"{kind} device {index}: {name}"

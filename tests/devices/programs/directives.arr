@@ -25,7 +25,7 @@ export fn row_by_row(a: i32[h, w]) -> i32[h, w] {
 }
 
 schedule row_by_row {
-    out.serial(y).gpu_blocks(x)
+    out.serial(y).unroll(y, 2).gpu_blocks(x)
 }
 
 #> for h, w in ((2, 2), (5, 3), (37, 70)):

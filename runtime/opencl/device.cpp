@@ -4,9 +4,30 @@
 #include "runtime/objects.h"
 
 #include <cinttypes>
+#include <cstdio>
+#include <cstring>
 #include <sys/mman.h>
 
 namespace arrayc::runtime::opencl {
+
+namespace {
+
+using Options = std::array<char, 128>;
+
+// PoCL 3.1 gives wrong results for some kernels with barriers when it optimises them.
+Options optionsFor(Handle device) {
+    uint64_t floats = 0;
+    api.getDeviceInfo(device, deviceSingleFloatConfiguration, sizeof floats, &floats, nullptr);
+    std::array<char, 256> version = {};
+    api.getDeviceInfo(device, deviceVersion, version.size() - 1, version.data(), nullptr);
+    Options options;
+    snprintf(options.data(), options.size(), "-w -cl-std=CL1.2%s%s",
+             (floats & correctlyRoundedDivision) != 0 ? " -cl-fp32-correctly-rounded-divide-sqrt" : "",
+             strcasestr(version.data(), "pocl") != nullptr ? " -cl-opt-disable" : "");
+    return options;
+}
+
+} // namespace
 
 int Device::createQueue(Handle& queue) {
     const Lock lock(programsMutex);
@@ -57,17 +78,13 @@ Place Device::locate(const std::byte* start, int64_t bytes) {
 }
 
 int Device::compile(Program& program) {
-    uint64_t floats = 0;
-    api.getDeviceInfo(id, deviceSingleFloatConfiguration, sizeof floats, &floats, nullptr);
-    const char* options = (floats & correctlyRoundedDivision) != 0
-                              ? "-w -cl-std=CL1.2 -cl-fp32-correctly-rounded-divide-sqrt"
-                              : "-w -cl-std=CL1.2";
+    const Options options = optionsFor(id);
     Result result = 0;
     Handle handle = api.createProgram(context, 1, &program.module->code, nullptr, &result);
     if (const int status = check(result, "read the kernels")) {
         return status;
     }
-    if (result = api.buildProgram(handle, 1, &id, options, nullptr, nullptr); result == 0) {
+    if (result = api.buildProgram(handle, 1, &id, options.data(), nullptr, nullptr); result == 0) {
         program.handle = handle;
         return ARRAYC_OK;
     }

@@ -21,6 +21,7 @@ constexpr uint64_t allTypes = 0xFFFFFFFF;
 constexpr uint32_t deviceType = 0x1000;
 constexpr uint32_t deviceSingleFloatConfiguration = 0x101B;
 constexpr uint32_t deviceName = 0x102B;
+constexpr uint32_t deviceVersion = 0x102F;
 constexpr uint64_t correctlyRoundedDivision = 1 << 7;
 constexpr uint32_t programBuildLog = 0x1183;
 constexpr uint64_t readAndWrite = 1;

@@ -115,4 +115,16 @@ int Backend::checkSoFar() {
 
 void Backend::close() {}
 
+int Backend::finishAfter(int status) {
+    if (status == ARRAYC_OK) {
+        return finish();
+    }
+    const Message onHost = lastError();
+    if (const int onDevice = finish(); onDevice != ARRAYC_OK && onDevice != ARRAYC_ERROR_DEVICE) {
+        return onDevice;
+    }
+    lastError() = onHost;
+    return status;
+}
+
 } // namespace arrayc::runtime

@@ -29,6 +29,10 @@ public:
     virtual int checkSoFar();
     /// Gives back all that it holds, but for its own memory.
     virtual void close();
+
+    /// Waits, and gives the first error, if the host has come to `status` since it queued the work. A check that failed
+    /// in that work came before. But a driver's error may only echo the host's, since drivers keep them.
+    int finishAfter(int status);
 };
 
 /// A kind of GPU. The functions load the vendor's library when they first need it.

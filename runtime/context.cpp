@@ -91,16 +91,13 @@ int arrayc_context::runAndWait(int (*work)(void*, int), void* argument) {
     return waited.status;
 }
 
-// A kernel that has failed came before whatever the host found afterwards.
 int arrayc_context::settle(int status) {
-    if (const int onDevice = backend->finish(); onDevice != ARRAYC_OK) {
-        firstStatus = ARRAYC_OK;
-        keep(status = onDevice);
-    }
     if (status != ARRAYC_OK) {
         lastError() = firstError;
     }
-    return status;
+    firstStatus = ARRAYC_OK;
+    keep(backend->finishAfter(status));
+    return firstStatus;
 }
 
 int arrayc_context::await() {

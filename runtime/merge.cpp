@@ -58,18 +58,22 @@ int mergeThroughHost(Backend& backend, const arrayc_merging& merging, int64_t by
     const int64_t piece = std::min(bytes, pieceBytes);
     void* onHost = malloc(piece);
     std::byte* onDevice = nullptr;
+    const auto mergePiece = [&](int64_t start, int64_t length) {
+        const auto* source = static_cast<const std::byte*>(merging.source) + start;
+        if (const int status = merging.from->backend->download(onHost, source, length)) {
+            return status;
+        }
+        if (const int status = backend.upload(onDevice, onHost, length)) {
+            return status;
+        }
+        return apply(backend, merging, static_cast<std::byte*>(merging.target) + start, onDevice, length);
+    };
     int status = onHost == nullptr ? failForMemory() : backend.allocate(piece, onDevice);
     for (int64_t done = 0; done < bytes && status == ARRAYC_OK; done += piece) {
-        const int64_t length = std::min(piece, bytes - done);
-        status = merging.from->backend->download(onHost, static_cast<const std::byte*>(merging.source) + done, length);
-        status = status != ARRAYC_OK ? status : backend.upload(onDevice, onHost, length);
-        status = status != ARRAYC_OK
-                     ? status
-                     : apply(backend, merging, static_cast<std::byte*>(merging.target) + done, onDevice, length);
+        status = mergePiece(done, std::min(piece, bytes - done));
     }
     if (onDevice != nullptr) {
-        const int finished = backend.finish();
-        status = status != ARRAYC_OK ? status : finished;
+        status = backend.finishAfter(status);
         backend.release(onDevice);
     }
     free(onHost);
@@ -83,16 +87,19 @@ int merge(arrayc_context& context, const arrayc_merging& merging) {
     if (bytes == 0) {
         return ARRAYC_OK;
     }
-    int status = merging.operation == ARRAYC_COPY ? context.backend->checkSoFar() : ARRAYC_OK;
-    status = status != ARRAYC_OK ? status : context.backend->checkRange(target, bytes);
-    status = status != ARRAYC_OK ? status : merging.from->backend->checkRange(source, bytes);
-    if (status != ARRAYC_OK) {
+    if (const int status = merging.operation == ARRAYC_COPY ? context.backend->checkSoFar() : ARRAYC_OK) {
+        return status;
+    }
+    if (const int status = context.backend->checkRange(target, bytes)) {
+        return status;
+    }
+    if (const int status = merging.from->backend->checkRange(source, bytes)) {
         return status;
     }
     if (merging.from->kind != context.kind || merging.from->index != context.index) {
         return mergeThroughHost(*context.backend, merging, bytes);
     }
-    status = apply(*context.backend, merging, target, source, bytes);
+    const int status = apply(*context.backend, merging, target, source, bytes);
     return status != ARRAYC_OK || merging.from == &context ? status : context.backend->finish();
 }
 

@@ -109,11 +109,7 @@ private:
 
     /// A loop that hands totals from each iteration to the next. Without `start`, the first gets the identity.
     Values carry(ValueId count, llvm::function_ref<Values(ValueId, const Values&)> step, const Values& start = {}) {
-        std::vector<ir::Accumulator> carried;
-        for (const ValueId initial : start.empty() ? monoid.identity : start) {
-            carried.push_back({.initial = initial});
-        }
-        return builder.loop(count, ir::Order::Sequential, carried, step);
+        return builder.carry(count, start.empty() ? monoid.identity : start, step);
     }
 
     /// Combines `count` terms from left to right, and shows each running total to `visit`.

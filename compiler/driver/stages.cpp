@@ -228,7 +228,7 @@ void Stages::finish(Decisions& decisions) {
     if (options.optimization >= 2) {
         run("stage-scatters", schedule::stageScatters);
     }
-    run("block-sums", [](ir::Function& subject) { schedule::blockSums(subject, true); });
+    run("block-sums", [&](ir::Function& subject) { schedule::blockSums(subject, options.device); });
     if (options.optimization >= 2) {
         run("unroll-runs", schedule::unrollForRuns);
     }
@@ -253,7 +253,7 @@ void Stages::finishForDevice(Decisions& decisions) {
         run("spread", gpu::spreadInnerLoops);
     }
     run("launch", [&](ir::Function& subject) { gpu::makeLaunches(subject, options.optimization >= 2); });
-    run("block-sums", [](ir::Function& subject) { schedule::blockSums(subject, false); });
+    run("block-sums", [&](ir::Function& subject) { schedule::blockSums(subject, options.device); });
     run("unroll-marked", schedule::unrollMarked);
     run("finish-launches", gpu::finishLaunches);
     function = ir::compacted(function);
@@ -334,15 +334,17 @@ void Stages::lowerKernel(const ir::Module& module) {
     function = ir::compacted(function);
 }
 
+void Stages::lowerHost(const ir::Module& module, lower::Target target) {
+    run("inline-math", [&](ir::Function& subject) { lower::inlineMath(subject, module, target); });
+    run("carry-reductions", lower::carryReductions);
+    run("flatten", lower::flatten);
+    run("plan-memory", lower::planMemory);
+    run("bind-buffers", gpu::bindBuffers);
+}
+
 void Stages::lower(const ir::Module& module, lower::Target target) {
     run("inline-math", [&](ir::Function& subject) { lower::inlineMath(subject, module, target); });
     run("carry-reductions", lower::carryReductions);
-    if (options.device != Device::Cpu) {
-        run("flatten", lower::flatten);
-        run("plan-memory", lower::planMemory);
-        run("bind-buffers", gpu::bindBuffers);
-        return;
-    }
     if (options.optimization >= 2) {
         run("narrow", lower::narrowIntegers);
     }

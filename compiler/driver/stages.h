@@ -57,6 +57,8 @@ public:
     /// Takes the kernels out of a function that was scheduled for a device, and appends them.
     void outlineKernels(std::vector<gpu::Kernel>& kernels);
     void lowerKernel(const ir::Module& module);
+    /// What is left of such a function.
+    void lowerHost(const ir::Module& module, lower::Target target);
 
 private:
     void run(std::string_view name, llvm::function_ref<void(ir::Function&)> pass);

@@ -23,14 +23,14 @@ struct Export {
     ir::Function scheduled;
     Decisions decisions;
     codegen::Versions versions;
-    /// What `scheduled` leaves for the CPU: all of it, unless there are kernels.
-    ir::Function onHost;
+    /// For a device, what is left of `scheduled` without its kernels.
+    std::optional<ir::Function> onHost;
 };
 
 ir::Function scheduledFor(const Options& options, const Export& done, lower::Target target,
                           const codegen::Machine& machine) {
     if (!done.decisions.dependsOnTarget || target.level == machine.targets.back().level) {
-        return done.onHost;
+        return done.onHost.value_or(done.scheduled);
     }
     // Few CPUs still need the lowest version of a portable build, so it gets no rewrites.
     ir::Function function = done.checked;
@@ -44,8 +44,6 @@ ir::Function scheduledFor(const Options& options, const Export& done, lower::Tar
 codegen::Versions lowerVersions(const Options& options, const Export& done, const ir::Module& module,
                                 const codegen::Machine& machine) {
     const bool isHuge = done.scheduled.opCount() > largestOrdinaryExport;
-    Options forCpu = options;
-    forCpu.device = Device::Cpu;
     codegen::Versions versions;
     for (lower::Target target : llvm::ArrayRef(machine.targets).take_front(isHuge ? 2 : SIZE_MAX)) {
         if (isHuge) {
@@ -53,10 +51,11 @@ codegen::Versions lowerVersions(const Options& options, const Export& done, cons
             target.effort = versions.empty() && machine.targets.size() > 1 ? lower::Effort::Least : lower::Effort::Less;
         }
         codegen::Version& version = versions.emplace_back(target, scheduledFor(options, done, target, machine));
-        Stages(options, version.function).lower(module, target);
+        Stages stages(options, version.function);
+        options.device == Device::Cpu ? stages.lower(module, target) : stages.lowerHost(module, target);
         version.routines = lower::outlineMath(version.function, target);
         for (ir::Function& routine : version.routines) {
-            Stages(forCpu, routine).lower(module, target);
+            Stages(options, routine).lower(module, target);
         }
     }
     return versions;
@@ -150,9 +149,8 @@ Translation translate(const Options& options, ir::Module module, const Sources& 
     std::vector<gpu::Kernel> kernels;
     for (Export& done : exports) {
         if (last >= Stage::Counts) {
-            done.onHost = done.scheduled;
             if (options.device != Device::Cpu) {
-                Stages(options, done.onHost).outlineKernels(kernels);
+                Stages(options, done.onHost.emplace(done.scheduled)).outlineKernels(kernels);
             }
             done.versions = lowerVersions(options, done, module, machine);
         }

@@ -166,7 +166,6 @@ ValueId Block::broadcast(ValueId value, ValueId bits) {
     return first;
 }
 
-// PoCL 3.1 also gives wrong results for some kernels with two in a row.
 void dropRepeatedBarriers(Function& function) {
     walk(function, Function::body, [&](OpId id) {
         for (const RegionId region : function[id].regions) {

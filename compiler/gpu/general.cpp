@@ -35,8 +35,8 @@ public:
             const int64_t size = function.constantSizeOf(function.shapeOf(scatter.array)).value_or(INT64_MAX);
             if (!isExact(scatter.reducer, element)) {
                 inTeamCopies.push_back(scatter);
-            } else if (inBlockCopies.empty() && size <= mostBlockCopyBytes / bytesOf(element)) {
-                inBlockCopies.push_back(scatter);
+            } else if (!inBlockCopy && size <= mostBlockCopyBytes / bytesOf(element)) {
+                inBlockCopy = scatter;
             }
         }
     }
@@ -74,7 +74,7 @@ private:
     void chooseTeams(const Nest& nest, ValueId ownBytes) {
         const ValueId one = builder.index(1);
         const bool hasState =
-            ownBytes != builder.index(0) || !loop.results.empty() || !inTeamCopies.empty() || !inBlockCopies.empty();
+            ownBytes != builder.index(0) || !loop.results.empty() || !inTeamCopies.empty() || inBlockCopy;
         const ValueId inBlock = builder.apply(Opcode::ShiftRight, {builder.index(threadsInBlock), bits});
         ValueId most = builder.multiply(builder.index(hasState ? mostBlocksWithState : mostBlocks), inBlock);
         for (const Scatter& scatter : inTeamCopies) {
@@ -100,17 +100,18 @@ private:
         const Seat seat = {worker, builder.apply(Opcode::ShiftRight, {worker, bits}),
                            builder.apply(Opcode::ShiftRight, {block.thread, bits})};
         Mapping inBlock;
-        for (const auto& [array, reducer] : inBlockCopies) {
+        if (inBlockCopy) {
+            const ValueId array = inBlockCopy->array;
             const ValueId own = block.share(function.elementOf(array), function.shapeOf(array));
             forOwnElements(block, own,
-                           [&](const Values& indices) { builder.store(own, indices, identityOf({array, reducer})); });
+                           [&](const Values& indices) { builder.store(own, indices, identityOf(*inBlockCopy)); });
             block.barrier();
             inBlock.set(array, own);
         }
         const Values totals = hasTeams() ? runInTeams(block, nest, seat.team) : runInThreads(block, nest, seat.team);
         substitute(function, block.body, inBlock);
-        for (const Scatter& scatter : inBlockCopies) {
-            handIn(block, scatter, inBlock(scatter.array));
+        if (inBlockCopy) {
+            handIn(block, *inBlockCopy, inBlock(inBlockCopy->array));
         }
         storeTotals(block, totals, partials);
         Mapping placed = arrays.place(block, seat);
@@ -237,14 +238,7 @@ private:
             cells.push_back(builder.allocate(function.elementOf(partial), {}));
         }
         builder.forEach({builder.index(1)}, [&](const Values&) {
-            const Values totals =
-                builder.loop(blocks, loop.order, schedule::accumulatorsOf(loop), [&](ValueId block, const Values&) {
-                    Values terms;
-                    for (const ValueId partial : partials) {
-                        terms.push_back(builder.load(partial, {block}));
-                    }
-                    return terms;
-                });
+            const Values totals = reduceParts(builder, loop, {}, partials, {});
             builder.last().plan.onThreads = true;
             for (size_t slot = 0; slot < totals.size(); ++slot) {
                 builder.store(cells[slot], {}, totals[slot]);
@@ -265,7 +259,7 @@ private:
     SharedLoops shared;
     /// Updates of floats must keep an order, and so cannot be atomic.
     std::vector<Scatter> inTeamCopies;
-    std::vector<Scatter> inBlockCopies;
+    std::optional<Scatter> inBlockCopy;
     ValueId bits;
     ValueId total;
     ValueId teams;

@@ -4,7 +4,7 @@
 #include "analysis/variation.h"
 #include "gpu/gpu.h"
 #include "schedule/bounds.h"
-#include "schedule/stages.h"
+#include "schedule/marks.h"
 
 #include <bit>
 
@@ -298,22 +298,19 @@ void mapNest(Function& function, OpId outermost) {
 }
 
 std::vector<Directive> chooseMapping(Function& function) {
-    std::map<Label, int> bearers;
+    const std::set<OpId> named = schedule::findNamedLoops(function);
     std::map<OpId, Plan> given;
     walk(function, Function::body, [&](OpId id) {
         Op& op = function[id];
         op.plan.parallel = op.plan.vectorized = false;
         op.streaming = Streaming::Never;
         given[id] = op.plan;
-        for (const Label& label : op.plan.labels) {
-            ++bearers[label];
-        }
     });
     mapNests(function);
     std::vector<Directive> chosen;
     walk(function, Function::body, [&](OpId id) {
         const Plan& plan = function[id].plan;
-        if (plan.labels.empty() || bearers.at(plan.labels.front()) > 1 || schedule::isVersion(plan.stage())) {
+        if (!named.contains(id)) {
             return;
         }
         const auto record = [&](Directive::Kind kind) {

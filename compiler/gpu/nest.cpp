@@ -96,11 +96,18 @@ void forEachOf(Builder& builder, Stride stride, llvm::function_ref<void(ValueId)
 }
 
 Values identitiesOf(Builder& builder, const Op& loop) {
-    Values identities;
-    for (size_t slot = 0; slot < loop.results.size(); ++slot) {
-        identities.push_back(builder.identity(loop.reducers[slot], builder.function.typeOf(loop.results[slot])));
-    }
-    return identities;
+    return schedule::startOfPart(builder, loop, loop.results);
+}
+
+Values reduceParts(Builder& builder, const Op& loop, const Values& initial, const Values& partials, const Values& row) {
+    const ValueId parts = builder.function.shapeOf(partials.front()).back();
+    return builder.loop(parts, loop.order, schedule::accumulatorsOf(loop, initial), [&](ValueId part, const Values&) {
+        Values terms;
+        for (const ValueId partial : partials) {
+            terms.push_back(builder.load(partial, withAxis(row, part, true)));
+        }
+        return terms;
+    });
 }
 
 void addAxis(Function& function, RegionId region, ValueId array, ValueId wider, ValueId index, bool isLast) {
@@ -111,11 +118,6 @@ void addAxis(Function& function, RegionId region, ValueId array, ValueId wider, 
             op.operands.insert(op.operands.begin() + place, index);
         }
     });
-}
-
-Values withAxis(Values values, ValueId added, bool isLast) {
-    values.insert(isLast ? values.end() : values.begin(), added);
-    return values;
 }
 
 } // namespace arrayc::gpu

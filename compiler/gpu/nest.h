@@ -56,10 +56,12 @@ void forEachOf(ir::Builder& builder, Stride stride, llvm::function_ref<void(ir::
 /// What changes nothing, for each reduction of the loop.
 ir::Values identitiesOf(ir::Builder& builder, const ir::Op& loop);
 
+/// Appends the reductions of the loop over the totals of its parts, which lie along the last axis of `partials`.
+ir::Values reduceParts(ir::Builder& builder, const ir::Op& loop, const ir::Values& initial, const ir::Values& partials,
+                       const ir::Values& row);
+
 /// Gives each access to `array` in the region to `wider`, which has one more axis, either first or last.
 void addAxis(ir::Function& function, ir::RegionId region, ir::ValueId array, ir::ValueId wider, ir::ValueId index,
              bool isLast);
-
-ir::Values withAxis(ir::Values values, ir::ValueId added, bool isLast);
 
 } // namespace arrayc::gpu

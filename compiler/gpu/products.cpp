@@ -176,19 +176,11 @@ private:
         }
     }
 
-    Values carry(ValueId count, const Values& totals, llvm::function_ref<Values(ValueId, const Values&)> body) {
-        std::vector<Accumulator> carried;
-        for (const ValueId total : totals) {
-            carried.push_back({.initial = total});
-        }
-        return builder.loop(count, Order::Sequential, carried, body);
-    }
-
     Values addTerms(Block& block) {
         Values stepCounts = termCounts;
         stepCounts.back() = builder.groups(termCounts.back(), number(termsInStep));
         const Values zeros(totalsInRow * totalsInRow, identitiesOf(builder, reduction)[0]);
-        return carry(builder.product(stepCounts), zeros, [&](ValueId step, const Values& before) {
+        return builder.carry(builder.product(stepCounts), zeros, [&](ValueId step, const Values& before) {
             Values first = indicesAt(builder, stepCounts, step);
             first.back() = builder.multiply(first.back(), number(termsInStep));
             const ValueId count = builder.min(builder.subtract(termCounts.back(), first.back()), number(termsInStep));
@@ -196,7 +188,7 @@ private:
                 fillPanel(block, factor, first, count);
             }
             block.barrier();
-            Values after = carry(count, before, [&](ValueId term, Values totals) {
+            Values after = builder.carry(count, before, [&](ValueId term, Values totals) {
                 forEachTotal([&](size_t slot, ValueId row, ValueId column) {
                     totals[slot] =
                         builder.combine(reduction.reducers[0], totals[slot], termAt(row, column, first, term));

@@ -194,22 +194,15 @@ private:
                 builder.store(partials[slot], {position, part}, totals[slot]);
             }
         });
-        combineParts(loop, partials, parts);
+        combineParts(loop, partials);
         done.push_back(id);
     }
 
-    void combineParts(const Op& loop, const Values& partials, ValueId parts) {
+    void combineParts(const Op& loop, const Values& partials) {
         addCarriers(loop);
         forEachIteration({}, false, [&](Mapping& mapping, ValueId position, ValueId) {
             const Values initial = mapping(Values(loop.operands.begin() + 1, loop.operands.end()));
-            const Values totals = builder.loop(parts, loop.order, schedule::accumulatorsOf(loop, initial),
-                                               [&](ValueId part, const Values&) {
-                                                   Values terms;
-                                                   for (const ValueId partial : partials) {
-                                                       terms.push_back(builder.load(partial, {position, part}));
-                                                   }
-                                                   return terms;
-                                               });
+            const Values totals = reduceParts(builder, loop, initial, partials, {position});
             for (size_t slot = 0; slot < totals.size(); ++slot) {
                 builder.store(carriers.at(loop.results[slot]), {position}, totals[slot]);
             }

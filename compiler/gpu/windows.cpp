@@ -7,6 +7,7 @@
 #include "gpu/gpu.h"
 #include "gpu/kernels.h"
 #include "schedule/nest.h"
+#include "schedule/patterns.h"
 
 namespace arrayc::gpu {
 
@@ -71,19 +72,10 @@ public:
     }
 
 private:
-    /// The one axis that moves with the loop, if it does so in single steps.
-    [[nodiscard]] std::optional<size_t> axisOf(const Values& indices, size_t direction) const {
-        const auto isMoving = [&](ValueId index) { return !moves[direction].isUniform(index); };
-        const auto found = std::ranges::find_if(indices, isMoving);
-        return std::ranges::count_if(indices, isMoving) == 1 && moves[direction].strideOf(*found) == 1
-                   ? std::optional<size_t>(found - indices.begin())
-                   : std::nullopt;
-    }
-
     void add(OpId load) {
         const Values indices = function.indicesOf(function[load]);
-        const std::optional<size_t> rows = axisOf(indices, 0);
-        const std::optional<size_t> columns = axisOf(indices, 1);
+        const std::optional<size_t> rows = schedule::movingAxisOf(function, moves[0], load);
+        const std::optional<size_t> columns = schedule::movingAxisOf(function, moves[1], load);
         if (!rows || !columns || rows == columns ||
             !std::ranges::all_of(indices, [&](ValueId index) { return nest.isMadeOf(index, nest.indices()); })) {
             return;

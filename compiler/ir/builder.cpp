@@ -265,6 +265,14 @@ Values Builder::loop(ValueId count, Order order, std::span<const Accumulator> ac
     return op.results;
 }
 
+Values Builder::carry(ValueId count, const Values& initial, llvm::function_ref<Values(ValueId, const Values&)> body) {
+    std::vector<Accumulator> carried;
+    for (const ValueId value : initial) {
+        carried.push_back({.initial = value});
+    }
+    return loop(count, Order::Sequential, carried, body);
+}
+
 void Builder::forEach(const Values& shape, llvm::function_ref<void(const Values&)> body) {
     const RegionId outer = region;
     Values indices;
@@ -275,6 +283,11 @@ void Builder::forEach(const Values& shape, llvm::function_ref<void(const Values&
     }
     body(indices);
     region = outer;
+}
+
+Values withAxis(Values values, ValueId added, bool isLast) {
+    values.insert(isLast ? values.end() : values.begin(), added);
+    return values;
 }
 
 ValueId addAccumulator(Function& function, OpId loop, Accumulator accumulator) {

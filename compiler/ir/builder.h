@@ -89,6 +89,8 @@ public:
     /// `body` takes the index and the carried values, and gives what the region yields.
     Values loop(ValueId count, Order order, std::span<const Accumulator> accumulators,
                 llvm::function_ref<Values(ValueId, const Values&)> body);
+    /// A sequential loop that hands values from each iteration to the next.
+    Values carry(ValueId count, const Values& initial, llvm::function_ref<Values(ValueId, const Values&)> body);
     /// Independent loops over every index of `shape`.
     void forEach(const Values& shape, llvm::function_ref<void(const Values&)> body);
 
@@ -99,6 +101,9 @@ public:
     /// Appends an `If` with empty regions and no results.
     OpId openBranch(ValueId condition);
 };
+
+/// A shape or its indices with one more axis, either first or last.
+Values withAxis(Values values, ValueId added, bool isLast);
 
 /// Gives a loop one more result, and its region one more parameter, which is returned. The caller adds the yield.
 ValueId addAccumulator(Function& function, OpId loop, Accumulator accumulator);

@@ -110,7 +110,7 @@ private:
                                               Type::vector(function.elementOf(loop.results[slot]), lanes.wide)));
         }
         const ValueId steps = builder.exactly(Opcode::FloorDivide, count, builder.index(lanes.wide));
-        totals = carry(steps, totals, [&](ValueId step, const Values& sofar) {
+        totals = builder.carry(steps, totals, [&](ValueId step, const Values& sofar) {
             Widener widener(builder, variation, target, lanes.wide);
             widener.stream(writes, streams);
             const ValueId first = builder.add(begin, builder.multiply(step, builder.index(lanes.wide)));
@@ -132,7 +132,7 @@ private:
     }
 
     Values runMaskedTail(ValueId begin, ValueId count, const Values& totals) {
-        return carry(
+        return builder.carry(
             builder.groups(count, builder.index(lanes.narrow)), totals, [&](ValueId step, const Values& sofar) {
                 Widener widener(builder, variation, target, lanes.narrow);
                 const ValueId done = builder.multiply(step, builder.index(lanes.narrow));
@@ -147,19 +147,11 @@ private:
     }
 
     Values runScalarTail(ValueId begin, ValueId count, const Values& totals) {
-        return carry(count, totals, [&](ValueId step, const Values& sofar) {
+        return builder.carry(count, totals, [&](ValueId step, const Values& sofar) {
             Mapping mapping;
             mapping.set(function.indexOf(loop), builder.add(begin, step));
             return builder.combine(loop.reducers, sofar, cloneBody(builder, loop.body(), mapping));
         });
-    }
-
-    Values carry(ValueId count, const Values& initial, llvm::function_ref<Values(ValueId, const Values&)> body) {
-        std::vector<Accumulator> carried;
-        for (const ValueId value : initial) {
-            carried.push_back({.initial = value});
-        }
-        return builder.loop(count, Order::Sequential, carried, body);
     }
 
     /// Combines the halves of the accumulators until they have `wanted` lanes.

@@ -4,17 +4,13 @@
 #include "analysis/effects.h"
 #include "analysis/variation.h"
 #include "passes/passes.h"
+#include "passes/time_steps.h"
 
 namespace arrayc::passes {
 
 using namespace ir;
 
 namespace {
-
-/// The body is compiled three times.
-constexpr size_t largestBody = 500;
-/// Up to this many elements, a copy costs less than the longer code.
-constexpr int64_t largestCopiedArray = 256;
 
 /// A nest of independent loops that writes the same box of an array in each step, with one operation.
 struct Update {
@@ -190,9 +186,7 @@ bool alternateArrays(Function& function) {
     });
     bool changed = false;
     rewriteOutermost(function, Function::body, [&](Builder& builder, OpId id) -> std::optional<Values> {
-        const Op& loop = function[id];
-        if (loop.code != Opcode::Loop || loop.order != Order::Sequential || !loop.results.empty() ||
-            sizeOf(function, id) > largestBody || isHeld(function, id) || !loop.plan.purpose.empty()) {
+        if (!isShortTimeLoop(function, id) || !function[id].plan.purpose.empty()) {
             return std::nullopt;
         }
         Alternator alternator(function, id, inLoops);

@@ -5,6 +5,7 @@
 #include "analysis/effects.h"
 #include "passes/boxes.h"
 #include "passes/passes.h"
+#include "passes/time_steps.h"
 
 namespace arrayc::passes {
 
@@ -12,12 +13,8 @@ using namespace ir;
 
 namespace {
 
-/// The body is compiled once for each step of a period, and once more.
-constexpr size_t largestBody = 500;
 /// Enough for a scheme that keeps two earlier steps.
 constexpr int64_t longestPeriod = 3;
-/// Up to this many elements, a copy costs less than the longer code.
-constexpr int64_t largestCopiedArray = 256;
 
 void exchange(Mapping& memory, const Copy& copy) {
     const ValueId source = memory(copy.source);
@@ -170,9 +167,7 @@ private:
 bool exchangeArrays(Function& function) {
     bool changed = false;
     rewriteOutermost(function, Function::body, [&](Builder& builder, OpId id) -> std::optional<Values> {
-        const Op& loop = function[id];
-        if (loop.code != Opcode::Loop || loop.order != Order::Sequential || !loop.results.empty() ||
-            sizeOf(function, id) > largestBody || isHeld(function, id)) {
+        if (!isShortTimeLoop(function, id)) {
             return std::nullopt;
         }
         const Exchanger exchanger(function, id);

@@ -20,12 +20,10 @@ bool hasThreadsForAllSizes(const Op& op) {
 
 class Chooser {
 public:
-    explicit Chooser(Function& function) : function(function), scatters(findScatters(function)) {
+    explicit Chooser(Function& function)
+        : function(function), scatters(findScatters(function)), named(findNamedLoops(function)) {
         walk(function, Function::body, [&](OpId id) {
             const Op& op = function[id];
-            for (const Label& label : op.plan.labels) {
-                ++bearers[label];
-            }
             if (analysis::touchesArray(function, op)) {
                 ++accesses[op.operands[0]];
             }
@@ -43,12 +41,8 @@ public:
     }
 
 private:
-    /// Loops that no directive can name alone are left out, and will be chosen again.
     void record(Kind kind, const std::vector<OpId>& loops) {
-        const auto hasOwnName = [&](OpId loop) {
-            const Plan& plan = function[loop].plan;
-            return !plan.labels.empty() && bearers.at(plan.labels.front()) == 1 && !isVersion(plan.stage());
-        };
+        const auto hasOwnName = [&](OpId loop) { return named.contains(loop); };
         for (const OpId loop : std::ranges::all_of(loops, hasOwnName) ? loops : std::vector<OpId>{}) {
             const Label& label = function[loop].plan.labels.front();
             chosen.push_back(
@@ -95,8 +89,8 @@ private:
 
     Function& function;
     Scatters scatters;
-    /// How many loops have each label, and how many operations use each array.
-    std::map<Label, int> bearers;
+    std::set<OpId> named;
+    /// How many operations use each array.
     std::unordered_map<ValueId, int> accesses;
     std::vector<Directive> chosen;
 };

@@ -11,7 +11,7 @@ namespace {
 /// Folding the lanes once a block costs about 3%.
 constexpr int64_t blockSize = longestPlainSum;
 
-/// A loop this small may take less time than its blocks do, so it gets a version without them.
+/// A loop this small may take less time than its blocks do, so on a CPU it gets a version without them.
 constexpr size_t largestWithShortVersion = 12;
 
 bool sumsFloats(const Function& function, const Op& loop, size_t slot) {
@@ -62,7 +62,8 @@ Values runBlocks(Builder& builder, OpId id, bool widens) {
 
 } // namespace
 
-void blockSums(Function& function, bool widens) {
+void blockSums(Function& function, Device device) {
+    const bool widens = device == Device::Cpu;
     rewrite(function, Function::body, [&](Builder& builder, OpId id) -> std::optional<Values> {
         const Op& loop = function[id];
         bool any = false;
@@ -72,7 +73,8 @@ void blockSums(Function& function, bool widens) {
         if (!any || constantBoundOf(function, loop.operands[0]).value_or(INT64_MAX) <= blockSize) {
             return std::nullopt;
         }
-        if (!widens || loop.plan.vectorized || loop.plan.unroll > 1 || sizeOf(function, id) > largestWithShortVersion ||
+        if (device != Device::Cpu || loop.plan.vectorized || loop.plan.unroll > 1 ||
+            sizeOf(function, id) > largestWithShortVersion ||
             !std::ranges::all_of(function[loop.body()].ops, [&](OpId op) { return function[op].regions.empty(); })) {
             return runBlocks(builder, id, widens);
         }

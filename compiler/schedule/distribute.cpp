@@ -212,7 +212,7 @@ private:
         Values copies;
         for (const Scatter& scatter : scatters) {
             copies.push_back(builder.allocate(function.elementOf(scatter.array),
-                                              prefixed(chunks, function.shapeOf(scatter.array)),
+                                              withAxis(function.shapeOf(scatter.array), chunks, false),
                                               function.definitionOf(scatter.array)->text));
             explainLast("holds the copy of each chunk");
         }
@@ -252,23 +252,18 @@ private:
         for (size_t position = 0; position < scatters.size(); ++position) {
             const ValueId own = privately(scatters[position].array);
             builder.forEach(function.shapeOf(own), [&](const Values& indices) {
-                builder.store(copies[position], prefixed(chunk, indices), builder.load(own, indices));
+                builder.store(copies[position], withAxis(indices, chunk, false), builder.load(own, indices));
             });
             explainLast("hands in a private copy");
         }
         return results;
     }
 
-    static Values prefixed(ValueId first, Values rest) {
-        rest.insert(rest.begin(), first);
-        return rest;
-    }
-
     void mergeCopies(const Scatter& scatter, ValueId copies, ValueId chunks) {
         builder.loop(chunks, Order::Sequential, {}, [&](ValueId chunk, const Values&) {
             builder.forEach(function.shapeOf(scatter.array), [&](const Values& indices) {
                 builder.accumulate(scatter.reducer, scatter.array, indices,
-                                   builder.load(copies, prefixed(chunk, indices)));
+                                   builder.load(copies, withAxis(indices, chunk, false)));
             });
             return Values{};
         });

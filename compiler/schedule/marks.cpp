@@ -3,6 +3,7 @@
 #include "schedule/legality.h"
 #include "schedule/nest.h"
 #include "schedule/rewrites.h"
+#include "schedule/stages.h"
 
 #include <bit>
 
@@ -90,6 +91,23 @@ bool markStreams(Function& function, const std::string& stage, Streaming streami
         }
     }
     return changed;
+}
+
+std::set<OpId> findNamedLoops(const Function& function) {
+    std::map<Label, int> bearers;
+    walk(function, Function::body, [&](OpId id) {
+        for (const Label& label : function[id].plan.labels) {
+            ++bearers[label];
+        }
+    });
+    std::set<OpId> named;
+    walk(function, Function::body, [&](OpId id) {
+        const Plan& plan = function[id].plan;
+        if (!plan.labels.empty() && bearers.at(plan.labels.front()) == 1 && !isVersion(plan.stage())) {
+            named.insert(id);
+        }
+    });
+    return named;
 }
 
 void checkMarksOf(const Function& function, OpId loop, const Scatters& scatters) {

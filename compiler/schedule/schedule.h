@@ -3,6 +3,7 @@
 // How the loops of loop IR are run. Nothing here depends on the instruction set or on the number of threads. A user's
 // directives come first (`directives.h`), and then these passes, in this order.
 
+#include "ir/device.h"
 #include "ir/schedule.h"
 
 namespace arrayc::schedule {
@@ -32,9 +33,9 @@ void distribute(ir::Function& function);
 /// Gives vectors to what leads up to updates that may collide, where that is more work than the updates.
 void stageScatters(ir::Function& function);
 
-/// Makes long sums of floats add up blocks of their terms first. If it `widens`, the blocks are added in `f64`,
-/// which a device may lack.
-void blockSums(ir::Function& function, bool widens);
+/// Makes long sums of floats add up blocks of their terms first. On a CPU the blocks are added in `f64`, which a
+/// GPU may lack.
+void blockSums(ir::Function& function, Device device);
 
 /// Marks for unrolling each loop in which the lanes of a vector loop go along rows of their own, so that a lane can
 /// take several elements at a time.

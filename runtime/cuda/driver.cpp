@@ -38,9 +38,13 @@ int check(Result result, const char* action) {
 
 int start(VendorLibrary& library) {
     api.findIn(library);
-    int status = library.checkFunctions();
-    status = status != ARRAYC_OK ? status : check(api.init(0), "start");
-    status = status != ARRAYC_OK ? status : check(api.deviceGetCount(&deviceCount), "count the GPUs");
+    if (const int status = library.checkFunctions()) {
+        return status;
+    }
+    if (const int status = check(api.init(0), "start")) {
+        return status;
+    }
+    int status = check(api.deviceGetCount(&deviceCount), "count the GPUs");
     deviceCount = std::min(deviceCount, mostDevices);
     for (int index = 0; index < deviceCount && status == ARRAYC_OK; ++index) {
         status = check(api.deviceGet(&devices[index].number, index), "find a GPU");

@@ -50,8 +50,10 @@ int Buffer::leaveHome() {
         home = Home::None;
         return status;
     }
-    int status = checkDevice();
-    if (status = status != ARRAYC_OK ? status : gpu.takeScratch(bytes, own); status != ARRAYC_OK) {
+    if (const int status = checkDevice()) {
+        return status;
+    }
+    if (const int status = gpu.takeScratch(bytes, own)) {
         return status;
     }
     home = Home::None;
@@ -91,19 +93,22 @@ int Buffer::fetchSpan(std::byte*& span) {
 
 // After a failed check the elements may be anything, and the host must not use one as an index.
 int Buffer::download() {
-    int status = checkDevice();
-    if (status = status != ARRAYC_OK ? status : gpu.finish(); status != ARRAYC_OK) {
+    if (const int status = checkDevice()) {
+        return status;
+    }
+    if (const int status = gpu.checkSoFar()) {
         return status;
     }
     if (layout.rank == 0 || home != Home::Host) {
         return gpu.download(host, device, bytes);
     }
     std::byte* span = nullptr;
-    if (status = fetchSpan(span); status == ARRAYC_OK) {
-        copyElements(host + below, span + below, 0);
-        arrayc_rt_free(frame, span);
+    if (const int status = fetchSpan(span)) {
+        return status;
     }
-    return status;
+    copyElements(host + below, span + below, 0);
+    arrayc_rt_free(frame, span);
+    return ARRAYC_OK;
 }
 
 int Buffer::checkBeforeWriting() {
@@ -153,36 +158,53 @@ int Buffer::onDevice(bool writes, std::byte*& address) {
     return status;
 }
 
-int Buffer::get(int64_t offset, int64_t length, void* element) {
+int Buffer::getFromDevice(int64_t offset, int64_t length, void* element) {
     std::byte* address = nullptr;
+    if (const int status = onDevice(false, address)) {
+        return status;
+    }
+    if (const int status = gpu.checkSoFar()) {
+        return status;
+    }
+    return gpu.download(element, address + offset, length);
+}
+
+int Buffer::get(int64_t offset, int64_t length, void* element) {
     if (deviceIsCurrent && !hostIsCurrent && bytes > smallBytes) {
-        int status = onDevice(false, address);
-        status = status != ARRAYC_OK ? status : gpu.finish();
-        return status != ARRAYC_OK ? status : gpu.download(element, address + offset, length);
+        return getFromDevice(offset, length, element);
     }
-    const int status = onHost(false, address);
-    if (status == ARRAYC_OK) {
-        memcpy(element, address + offset, length);
+    std::byte* address = nullptr;
+    if (const int status = onHost(false, address)) {
+        return status;
     }
-    return status;
+    memcpy(element, address + offset, length);
+    return ARRAYC_OK;
+}
+
+int Buffer::putOnDevice(int64_t offset, int64_t length, const void* element) {
+    std::byte* address = nullptr;
+    if (const int status = onDevice(!hostIsCurrent, address)) {
+        return status;
+    }
+    if (const int status = checkBeforeWriting()) {
+        return status;
+    }
+    return gpu.upload(address + offset, element, length);
 }
 
 // The element goes to each copy that is current. If none is, a large array is likely to be filled by a kernel.
 int Buffer::put(int64_t offset, int64_t length, const void* element) {
-    std::byte* address = nullptr;
-    int status = ARRAYC_OK;
     if (deviceIsCurrent || (!hostIsCurrent && bytes > smallBytes)) {
-        status = onDevice(!hostIsCurrent, address);
-        status = status != ARRAYC_OK ? status : checkBeforeWriting();
-        status = status != ARRAYC_OK ? status : gpu.upload(address + offset, element, length);
-        if (status != ARRAYC_OK || !hostIsCurrent) {
+        if (const int status = putOnDevice(offset, length, element); status != ARRAYC_OK || !hostIsCurrent) {
             return status;
         }
     }
-    if (status = onHost(!deviceIsCurrent, address); status == ARRAYC_OK) {
-        memcpy(address + offset, element, length);
+    std::byte* address = nullptr;
+    if (const int status = onHost(!deviceIsCurrent, address)) {
+        return status;
     }
-    return status;
+    memcpy(address + offset, element, length);
+    return ARRAYC_OK;
 }
 
 } // namespace arrayc::runtime

@@ -44,6 +44,8 @@ private:
     int checkBeforeWriting();
     int download();
     int upload();
+    int getFromDevice(int64_t offset, int64_t length, void* element);
+    int putOnDevice(int64_t offset, int64_t length, const void* element);
     /// The bytes of the device's copy, in scratch memory of the host.
     int fetchSpan(std::byte*& span);
     void copyElements(std::byte* target, const std::byte* source, int64_t axis) const;

@@ -27,10 +27,8 @@ constinit thread_local Call* current = nullptr;
 int run(Call call, const arrayc_rt_export& function, const uint64_t* words) {
     Call* const outer = std::exchange(current, &call);
     int status = function.call(words);
-    // A kernel that has failed came before whatever the host found afterwards.
     if (status != ARRAYC_OK || call.home == Buffer::Home::Host) {
-        const int onDevice = call.gpu.finish();
-        status = onDevice != ARRAYC_OK ? onDevice : status;
+        status = call.gpu.finishAfter(status);
     }
     while (Buffer* buffer = pop(call.buffers)) {
         status = status == ARRAYC_OK && buffer->isWritten ? buffer->returnHome() : status;

@@ -138,14 +138,16 @@ int Device::launch(Handle queue, const arrayc_rt_module& module, int64_t kernel,
                    const Arguments& arguments) {
     const Lock lock(programsMutex);
     Handle found = nullptr;
-    int status = findKernel(module, kernel, found);
-    if (status = status != ARRAYC_OK ? status : setArguments(found, arguments); status != ARRAYC_OK) {
+    if (const int status = findKernel(module, kernel, found)) {
+        return status;
+    }
+    if (const int status = setArguments(found, arguments)) {
         return status;
     }
     const size_t inBlock = threadsInBlock;
     const size_t threads = blocks * inBlock;
-    status = check(api.enqueueKernel(queue, found, 1, nullptr, &threads, &inBlock, 0, nullptr, nullptr),
-                   "launch a kernel with 256 threads in a group");
+    const int status = check(api.enqueueKernel(queue, found, 1, nullptr, &threads, &inBlock, 0, nullptr, nullptr),
+                             "launch a kernel with 256 threads in a group");
     return status != ARRAYC_OK ? status : check(api.flush(queue), "start a kernel");
 }
 

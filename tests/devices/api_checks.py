@@ -106,6 +106,25 @@ def check_await_reports_the_first_error(backend):
     same(context.queue("pick", x, first[:1]).get(), X[:1])
 
 
+def check_a_failed_kernel_comes_before_a_later_wrong_argument(backend):
+    context = backend.context()
+    x = context.put(X)
+    context.queue("pick", x, context.put([-1]))
+    context.merge((Array(context, 0, X), "+", x))
+    fails("INDEX", context.wait)
+    context.queue("doubled", x)
+    context.merge((Array(context, 0, X), "+", x))
+    fails("ARGUMENT", x.get)
+    fails("ARGUMENT", context.wait)
+
+
+def check_a_plain_call_may_overwrite_its_input(backend):
+    x = X.copy()
+    backend.library.call("backwards", x, out=[x])
+    backend.library.call("doubled", x[:-1], out=[x[1:]])
+    same(x[1:], 2 * X[::-1][:-1])
+
+
 def check_nothing_is_written_after_an_error(backend):
     context = backend.context()
     x, wrong = context.put(X), context.put([-1])

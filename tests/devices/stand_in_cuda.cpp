@@ -18,7 +18,15 @@
 
 namespace {
 
-enum Result : int { Success = 0, InvalidValue = 1, OutOfMemory = 2, NoDevice = 100, InvalidPtx = 218, NotFound = 500 };
+enum Result : int {
+    Success = 0,
+    InvalidValue = 1,
+    OutOfMemory = 2,
+    NoDevice = 100,
+    InvalidPtx = 218,
+    NotFound = 500,
+    LaunchFailed = 719
+};
 
 constexpr int deviceCount = 2;
 constexpr size_t largestAllocation = size_t{1} << 32;
@@ -79,6 +87,9 @@ public:
 private:
     std::lock_guard<std::recursive_mutex> lock{mutex};
 };
+
+/// Such an error stays with the process.
+bool hasLaunchFailed = false;
 
 /// Whether the test has asked for this failure.
 bool fails(const char* name) {
@@ -198,7 +209,7 @@ int cuStreamSynchronize(Stream* stream) {
     for (Module* module : modules) {
         module->users.erase(stream);
     }
-    return Success;
+    return hasLaunchFailed ? LaunchFailed : Success;
 }
 
 int cuStreamDestroy_v2(Stream* stream) {
@@ -313,6 +324,7 @@ int cuLaunchKernel(Kernel* kernel, unsigned blocksX, unsigned blocksY, unsigned 
         }
     }
     kernel->module->users.insert(stream);
-    return Success;
+    hasLaunchFailed = fails(__func__);
+    return hasLaunchFailed ? LaunchFailed : Success;
 }
 }

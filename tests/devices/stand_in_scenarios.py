@@ -94,6 +94,12 @@ def it_starts_again(library):
         assert count("cuModuleUnload") == rounds
 
 
+def a_queued_call_is_awaited(library):
+    context = Context.on(library, "cuda")
+    context.queue("doubled", context.put(X))
+    context.wait()
+
+
 SCENARIOS = [
     devices_are_listed,
     plain_calls_compile_and_allocate_once,
@@ -101,6 +107,7 @@ SCENARIOS = [
     contexts_copy_and_merge,
     a_callers_stream_and_pointers_need_no_copy,
     it_starts_again,
+    a_queued_call_is_awaited,
 ]
 
 

@@ -65,6 +65,11 @@ def test_errors_of_the_stand_in_driver_reach_the_caller(failing, message, build)
     assert play(build, "it_starts_again", STAND_IN_FAILS=failing).stderr == f"DEVICE: {message}\n"
 
 
+@pytest.mark.parametrize("scenario", ["it_starts_again", "a_queued_call_is_awaited"])
+def test_an_error_that_the_driver_keeps_does_not_replace_the_first(scenario, build):
+    assert play(build, scenario, STAND_IN_FAILS="cuLaunchKernel").stderr.startswith("DEVICE: CUDA cannot launch")
+
+
 def test_the_stand_in_driver_notices_a_broken_rule():
     script = "import ctypes; driver = ctypes.CDLL('libcuda.so.1'); driver.cuInit(0); driver.cuStreamSynchronize(None)"
     assert "a retained context is current" in run(sys.executable, "-c", script, **STAND_IN).stderr

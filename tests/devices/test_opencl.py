@@ -83,7 +83,7 @@ def test_no_parallel_loop_stays_on_the_host(program):
     assert "runs on the host" not in said
 
 
-@each(KERNELS + OWN[1:])
+@each(KERNELS + [path for path in OWN if path.stem != "directives"])
 def test_a_printed_schedule_gives_the_same_kernels(program, tmp_path):
     copy = tmp_path / "copy.arr"
     copy.write_text(program.read_text())

@@ -1,7 +1,16 @@
 cmake_minimum_required(VERSION 3.25)
-# LLVM's package needs C for its own checks.
-project(arrayc VERSION 0.1.0 LANGUAGES C CXX)
+project(arrayc VERSION 0.1.0 DESCRIPTION "Ahead-of-time compiler for a small array language" LANGUAGES NONE)
 
+include(cmake/nested_build.cmake)
+include(cmake/package/triple.cmake)
+if(NOT PROJECT_IS_TOP_LEVEL)
+    include(cmake/subproject.cmake)
+    return()
+endif()
+
+set(CMAKE_BUILD_TYPE Release CACHE STRING "Release or Debug")
+# LLVM's package needs C for its own checks.
+enable_language(C CXX)
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -9,8 +18,8 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # No NDEBUG: a failed assertion is better than wrong code.
 set(CMAKE_CXX_FLAGS_RELEASE -O2)
-# Partial designated initialisers are the project's style.
-add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+# Partial designated initialisers are the project's style. Folded constants must round alike on every host.
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off)
 
 set(ARRAYC_SANITIZERS "" CACHE STRING "What -fsanitize= gets, for the compiler and its unit tests")
 
@@ -18,15 +27,13 @@ find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19)
 find_package(CLI11 REQUIRED CONFIG)
 find_package(fmt REQUIRED CONFIG)
 
-add_subdirectory(runtime)
+arrayc_find_triple(ARRAYC_TRIPLE)
+include(cmake/runtimes.cmake)
 add_subdirectory(compiler)
 add_subdirectory(tools)
+include(cmake/install.cmake)
 
 include(CTest)
 if(BUILD_TESTING)
     add_subdirectory(tests)
 endif()
-
-# The compiler looks for the runtime in ../lib, whatever the system calls its library folder.
-install(TARGETS arrayc DESTINATION bin)
-install(TARGETS arrayc_runtime arrayc_runtime_cuda arrayc_runtime_opencl DESTINATION lib)

@@ -29,22 +29,29 @@ add_custom_command(
     VERBATIM)
 target_sources(arrayc_prelude PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/prelude_files.cpp)
 
-set(runtime_header ${PROJECT_SOURCE_DIR}/runtime/api.h)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${runtime_header})
-file(READ ${runtime_header} runtime_header_text)
+# Each header that the compiler writes holds the text of these two.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ../runtime/api.h ../runtime/views.h)
+file(READ ../runtime/api.h api_text)
+file(READ ../runtime/views.h views_text)
 file(CONFIGURE OUTPUT runtime_header.cpp @ONLY CONTENT [[
 #include "bindings/runtime_header.h"
 
 std::string_view arrayc::bindings::runtimeHeader() {
-    return R"header(@runtime_header_text@)header";
+    return R"header(@api_text@)header";
+}
+
+std::string_view arrayc::bindings::viewsHeader() {
+    return R"header(@views_text@)header";
 }
 ]])
 target_sources(arrayc_bindings PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/runtime_header.cpp)
 
+target_include_directories(arrayc_run PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(arrayc_driver PRIVATE CLI11::CLI11)
 target_compile_definitions(arrayc_driver PRIVATE ARRAYC_VERSION="${PROJECT_VERSION}")
 
 add_executable(arrayc driver/main.cpp)
 target_link_libraries(arrayc PRIVATE arrayc_driver)
-set_target_properties(arrayc PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-add_dependencies(arrayc arrayc_runtime arrayc_runtime_cuda arrayc_runtime_opencl)
+set_target_properties(arrayc PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin
+                                        INSTALL_RPATH_USE_LINK_PATH ON)
+add_dependencies(arrayc arrayc_runtime arrayc_runtime_cuda arrayc_runtime_opencl arrayc_cross_runtimes)

@@ -57,7 +57,7 @@ struct arrayc_rt_export {
 /// The `_on` function of an export.
 int arrayc_rt_queue(arrayc_context* context, const arrayc_rt_export* function, const uint64_t* words);
 
-/// The x86-64 level, 1 to 4, that the CPU and the operating system support, capped by `ARRAYC_CPU`.
+/// The x86-64 level, 1 to 4, that the CPU and the operating system support, capped by `ARRAYC_CPU`. Elsewhere 1.
 int arrayc_rt_cpu_level();
 /// The same, or 0 until that has been called. Threads that race to set it store the same value.
 extern std::atomic<int> arrayc_rt_known_level;

@@ -87,4 +87,77 @@ int arrayc_merge(arrayc_context* context, const arrayc_merging* mergings, int co
    way. Returns the first error that nobody has awaited. The next call starts again. */
 int arrayc_shutdown(void);
 
+/* The role of an argument. Strides and a length belong to the array before them. */
+enum { ARRAYC_SIZE, ARRAYC_SCALAR, ARRAYC_INPUT, ARRAYC_INOUT, ARRAYC_OUTPUT, ARRAYC_STRIDES, ARRAYC_LENGTH };
+enum { ARRAYC_ROW_MAJOR, ARRAYC_COLUMN_MAJOR, ARRAYC_STRIDED };
+enum { ARRAYC_MAX_RANK = 8 };
+
+/* One argument of an export's C function. */
+typedef struct arrayc_argument {
+    const char* name; /* as in the source; empty for a result that has none */
+    int64_t role;
+    int64_t type;
+    int64_t rank;
+    const char* const* dimensions; /* the source text of each */
+    int64_t layout;
+    int64_t alignment; /* in bytes */
+    /* A size is the extent of the argument `source` on `source_axis`, less `source_offset`. */
+    int64_t source;
+    int64_t source_axis;
+    int64_t source_offset;
+} arrayc_argument;
+
+/* A size or a scalar that goes by value, or else a pointer. */
+typedef union arrayc_value {
+    int64_t as_i64;
+    int32_t as_i32;
+    int16_t as_i16;
+    int8_t as_i8;
+    uint64_t as_u64;
+    uint32_t as_u32;
+    uint16_t as_u16;
+    uint8_t as_u8;
+    bool as_bool;
+    float as_f32;
+    double as_f64;
+    const void* as_pointer;
+} arrayc_value;
+
+typedef struct arrayc_signature {
+    const char* name;
+    const char* comment;
+    int64_t count;
+    const arrayc_argument* arguments;
+    int (*call)(const arrayc_value* values);         /* the export, with a value for each argument */
+    int (*find_extents)(const arrayc_value* values); /* for the runtime's use */
+} arrayc_signature;
+
+/* That of each export in this library or program, and null after the last. */
+const arrayc_signature* arrayc_signature_at(int64_t index);
+
+/* Gives the number of elements of an array argument, and its extents unless `shape` is null, from
+   the values of the sizes and scalars. After an error it gives the status, negated. */
+int64_t arrayc_find_shape(const arrayc_signature* signature, const arrayc_value* values, int64_t argument,
+                          int64_t* shape);
+
+typedef struct arrayc_array {
+    const void* data;
+    int64_t type;
+    int64_t rank;
+    int64_t extents[ARRAYC_MAX_RANK];
+    int64_t strides[ARRAYC_MAX_RANK]; /* in elements */
+} arrayc_array;
+
+/* In these two, `arrays` and `values` have an entry for each argument. The first sets the sizes in
+   `values` from the arrays of the parameters. The second does so too, checks every array of rank 1
+   or more, sets their pointers and strides, and makes the call. */
+int arrayc_find_sizes(const arrayc_signature* signature, const arrayc_array* arrays, arrayc_value* values);
+int arrayc_call(const arrayc_signature* signature, const arrayc_array* arrays, arrayc_value* values);
+
+#ifdef __GNUC__
+#define ARRAYC_INLINE __attribute__((__unused__)) static inline
+#else
+#define ARRAYC_INLINE static inline
+#endif
+
 #endif

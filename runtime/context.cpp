@@ -2,6 +2,7 @@
 
 #include "runtime/lock.h"
 #include "runtime/objects.h"
+#include "runtime/process.h"
 
 #include <cstring>
 #include <unistd.h>
@@ -9,6 +10,7 @@
 using namespace arrayc::runtime;
 
 int arrayc::runtime::checkContext(const arrayc_context* context) {
+    keepLoaded();
     if (context == nullptr) {
         return fail(ARRAYC_ERROR_ARGUMENT, "the context is null");
     }

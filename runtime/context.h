@@ -25,7 +25,8 @@ struct Allocation {
     Allocation* next = nullptr;
 };
 
-/// Fails if the context is null, or belongs to the parent of this process.
+/// Fails if the context is null, or belongs to the parent of this process. It also keeps this library loaded, since
+/// the context may run its code later.
 int checkContext(const arrayc_context* context);
 
 } // namespace arrayc::runtime

@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
-#include <cpuid.h>
 #include <cstdlib>
 #include <cstring>
+
+#if defined(__x86_64__)
+#include <cpuid.h>
 
 namespace arrayc::runtime {
 namespace {
@@ -79,6 +81,18 @@ int cappedLevel(int level, const char* name) {
 }
 
 } // namespace arrayc::runtime
+
+#else
+
+int arrayc::runtime::supportedLevel() {
+    return 1;
+}
+
+int arrayc::runtime::cappedLevel(int level, const char* /*name*/) {
+    return level;
+}
+
+#endif
 
 constinit std::atomic<int> arrayc_rt_known_level = 0;
 

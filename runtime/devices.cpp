@@ -12,8 +12,6 @@ using namespace arrayc::runtime;
 
 namespace {
 
-Process& process = arrayc_process_v1;
-
 int openBackend(int kind, int index, void* const* stream, Backend*& backend) {
     if (kind < ARRAYC_DEVICE_CPU || kind > ARRAYC_DEVICE_OPENCL) {
         return fail(ARRAYC_ERROR_ARGUMENT, "%d is no kind of device", kind);
@@ -24,7 +22,7 @@ int openBackend(int kind, int index, void* const* stream, Backend*& backend) {
                : backend == nullptr ? failForMemory()
                                     : ARRAYC_OK;
     }
-    const Driver* driver = process.drivers[kind].load();
+    const Driver* driver = process().drivers[kind].load();
     return driver != nullptr ? driver->open(index, stream, backend)
                              : fail(ARRAYC_ERROR_DEVICE, "no library in this process was compiled with --device=%s",
                                     nameOfKind(kind));
@@ -36,7 +34,7 @@ WorkerGroup findWorkers(int threads) {
     const auto overlaps = [&](const arrayc_context& other) {
         return other.workers.threads > 1 && other.workers.offset < group.end() && group.offset < other.workers.end();
     };
-    while (const arrayc_context* other = find(process.contexts, overlaps)) {
+    while (const arrayc_context* other = find(process().contexts, overlaps)) {
         group.offset = other->workers.end();
     }
     return group.end() < maximumThreads ? group : WorkerGroup{0, threads};
@@ -47,6 +45,7 @@ int createContext(int kind, int index, void* const* stream, int threads, arrayc_
         return fail(ARRAYC_ERROR_ARGUMENT, "the pointer for the new context is null");
     }
     *created = nullptr;
+    keepLoaded();
     Backend* backend = nullptr;
     if (const int status = openBackend(kind, index, stream, backend)) {
         return status;
@@ -58,9 +57,9 @@ int createContext(int kind, int index, void* const* stream, int threads, arrayc_
         free(context);
         return status;
     }
-    const Lock lock(process.mutex);
+    const Lock lock(process().mutex);
     context->workers = threads > 0 ? findWorkers(threads) : WorkerGroup{};
-    push(process.contexts, context);
+    push(process().contexts, context);
     *created = context;
     return ARRAYC_OK;
 }
@@ -87,7 +86,7 @@ int arrayc_list_devices(arrayc_device* devices, int room) {
         ++total;
     };
     add({ARRAYC_DEVICE_CPU, 0, "CPU"});
-    for (const std::atomic<const Driver*>& slot : process.drivers) {
+    for (const std::atomic<const Driver*>& slot : process().drivers) {
         const Driver* driver = slot.load();
         int count = 0;
         if (driver == nullptr || driver->countDevices(count) != ARRAYC_OK) {
@@ -122,8 +121,8 @@ int arrayc_context_destroy(arrayc_context* context) {
         return ARRAYC_OK;
     }
     const auto unlist = [&] {
-        const Lock lock(process.mutex);
-        return take(process.contexts, [&](const arrayc_context& each) { return &each == context; });
+        const Lock lock(process().mutex);
+        return take(process().contexts, [&](const arrayc_context& each) { return &each == context; });
     };
     return unlist() != nullptr ? destroy(context)
                                : fail(ARRAYC_ERROR_ARGUMENT, "the context does not exist, or no longer");
@@ -135,16 +134,16 @@ int arrayc_await(arrayc_context* context) {
 }
 
 int arrayc_shutdown() {
-    const Lock lock(process.mutex);
+    const Lock lock(process().mutex);
     int first = ARRAYC_OK;
     Message error{};
-    while (arrayc_context* context = pop(process.contexts)) {
+    while (arrayc_context* context = pop(process().contexts)) {
         if (const int status = destroy(context); status != ARRAYC_OK && first == ARRAYC_OK) {
             first = status;
             error = lastError();
         }
     }
-    for (const std::atomic<const Driver*>& slot : process.drivers) {
+    for (const std::atomic<const Driver*>& slot : process().drivers) {
         if (const Driver* driver = slot.load()) {
             driver->shutDown();
         }

@@ -40,16 +40,15 @@ void format(Message& message, const char* pattern, int64_t first, int64_t second
     *out = '\0';
 }
 
-Message& ownLastError() {
+} // namespace
+
+Message& own::lastError() {
     thread_local Message message;
     return message;
 }
 
-} // namespace
-
 Message& lastError() {
-    Message& (*shared)() = nullptr;
-    return arrayc_process_v1.lastError.compare_exchange_strong(shared, ownLastError) ? ownLastError() : shared();
+    return process().lastError();
 }
 
 int fail(int status, const char* format, ...) {

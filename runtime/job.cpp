@@ -1,5 +1,6 @@
 #include "runtime/job.h"
 
+#include "runtime/sanitizer.h"
 #include "runtime/waiting.h"
 
 #include <algorithm>
@@ -37,12 +38,14 @@ Share::Steps Share::take(bool isOwner) {
 
 Job::Job(arrayc_rt_task task, void* context, int64_t count, std::span<Share> shares)
     : task(task), context(context), count(count), unitsPerStep(divideRoundingUp(count, UINT32_MAX)), shares(shares),
-      floatingPointMode(_mm_getcsr()), helpers(static_cast<uint32_t>(shares.size() - 1)) {
+      helpers(static_cast<uint32_t>(shares.size() - 1)) {
+    fegetmode(&floatingPointMode);
     const auto steps = static_cast<uint64_t>(divideRoundingUp(count, unitsPerStep));
     const auto start = [&](size_t seat) { return static_cast<uint32_t>(steps * seat / shares.size()); };
     for (size_t seat = 0; seat < shares.size(); ++seat) {
         std::construct_at(&shares[seat], Share::Steps{start(seat), start(seat + 1)});
     }
+    noteRelease(this);
 }
 
 void Job::run(Share::Steps steps) {
@@ -71,14 +74,16 @@ void Job::work(size_t seat) {
 }
 
 void Job::help(size_t seat) {
-    _mm_setcsr(floatingPointMode);
+    noteAcquire(this);
+    fesetmode(&floatingPointMode);
     work(seat);
+    noteRelease(&failure);
 }
 
 void Job::vacateSeat() {
     std::atomic<uint32_t>* const word = &helpers;
-    // The release publishes this thread's results. It does not order non-temporal stores, which need the fence.
-    _mm_sfence();
+    finishStreamedStores();
+    // The release publishes this thread's results.
     if (word->fetch_sub(1, std::memory_order_release) == (callerSleeps | 1)) {
         wake(word);
     }
@@ -92,6 +97,7 @@ int Job::finish() {
             seen = helpers.load(std::memory_order_acquire);
         }
     }
+    noteAcquire(&failure);
     const int result = status.load(std::memory_order_relaxed);
     if (result != 0) {
         lastError() = failure;

@@ -4,6 +4,7 @@
 #include "runtime/errors.h"
 
 #include <atomic>
+#include <cfenv>
 #include <span>
 
 namespace arrayc::runtime {
@@ -56,7 +57,7 @@ private:
     /// 1, unless there are more units than a share can count.
     int64_t unitsPerStep;
     std::span<Share> shares;
-    uint32_t floatingPointMode;
+    femode_t floatingPointMode{};
     std::atomic<int> status = 0;
 
     /// The number of seats not yet vacated, and a flag that says that the caller sleeps.

@@ -11,7 +11,6 @@
 namespace arrayc::runtime {
 namespace {
 
-constexpr size_t pageBytes = 4096;
 constexpr size_t hugePageBytes = size_t{2} << 20;
 
 size_t roundUp(size_t value, size_t multiple) {
@@ -71,19 +70,6 @@ private:
 constinit Shelf shelf;
 pthread_mutex_t shelfMutex = PTHREAD_MUTEX_INITIALIZER;
 
-void lockShelf() {
-    pthread_mutex_lock(&shelfMutex);
-}
-
-void unlockShelf() {
-    pthread_mutex_unlock(&shelfMutex);
-}
-
-/// Holding the lock across `fork` gives the child a shelf that no thread was changing.
-[[gnu::constructor]] void watchForks() {
-    pthread_atfork(lockShelf, unlockShelf, unlockShelf);
-}
-
 Mapping mapPages(size_t bytes) {
     void* start = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     return start == MAP_FAILED ? Mapping{} : Mapping{static_cast<std::byte*>(start), bytes};
@@ -107,33 +93,42 @@ Mapping mapHugePages(size_t bytes) {
 }
 
 Mapping mapFresh(size_t bytes) {
-    return bytes < hugePageBytes ? mapPages(roundUp(bytes, pageBytes)) : mapHugePages(roundUp(bytes, hugePageBytes));
+    return bytes < hugePageBytes ? mapPages(roundUp(bytes, getpagesize()))
+                                 : mapHugePages(roundUp(bytes, hugePageBytes));
 }
 
 } // namespace
+
+void lockMappings() {
+    pthread_mutex_lock(&shelfMutex);
+}
+
+void unlockMappings() {
+    pthread_mutex_unlock(&shelfMutex);
+}
 
 size_t keptBytesLimit() {
     static constinit std::atomic<size_t> known = 0;
     size_t limit = known.load(std::memory_order_relaxed);
     if (limit == 0) {
-        limit = std::min(size_t{1} << 30, static_cast<size_t>(sysconf(_SC_PHYS_PAGES)) / 8 * pageBytes);
+        limit = std::min(size_t{1} << 30, static_cast<size_t>(sysconf(_SC_PHYS_PAGES)) / 8 * getpagesize());
         known.store(limit, std::memory_order_relaxed);
     }
     return limit;
 }
 
 Mapping acquireMapping(size_t bytes) {
-    lockShelf();
+    lockMappings();
     Mapping mapping = shelf.takeFitting(bytes);
-    unlockShelf();
+    unlockMappings();
     if (mapping.start == nullptr) {
         mapping = mapFresh(bytes);
     }
     if (mapping.start == nullptr) {
         // What is kept may be all that stands in the way.
-        lockShelf();
+        lockMappings();
         shelf.clear();
-        unlockShelf();
+        unlockMappings();
         mapping = mapFresh(bytes);
     }
     return mapping;
@@ -144,9 +139,9 @@ void releaseMapping(Mapping mapping) {
         munmap(mapping.start, mapping.bytes);
         return;
     }
-    lockShelf();
+    lockMappings();
     shelf.keep(mapping);
-    unlockShelf();
+    unlockMappings();
 }
 
 } // namespace arrayc::runtime

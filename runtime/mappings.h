@@ -16,6 +16,10 @@ struct Mapping {
 Mapping acquireMapping(size_t bytes);
 void releaseMapping(Mapping mapping);
 
+/// Holding the lock across `fork` gives the child mappings that no thread was changing.
+void lockMappings();
+void unlockMappings();
+
 /// The most that is kept: 1 GiB, or an eighth of the machine's memory if that is less.
 size_t keptBytesLimit();
 

@@ -201,7 +201,7 @@ int arrayc_merge(arrayc_context* context, const arrayc_merging* mergings, int co
             status = failForMemory();
         }
     }
-    const Lock lock(arrayc_process_v1.merging);
+    const Lock lock(process().merging);
     while (Meeting* meeting = pop(meetings)) {
         status == ARRAYC_OK ? submit(*context, *meeting) : free(meeting);
     }

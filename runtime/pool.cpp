@@ -4,13 +4,12 @@
 
 #include "runtime/pool.h"
 
-#include "runtime/abi.h"
 #include "runtime/job.h"
+#include "runtime/process.h"
 #include "runtime/thread_count.h"
 #include "runtime/waiting.h"
 
 #include <algorithm>
-#include <climits>
 #include <csignal>
 #include <utility>
 
@@ -19,6 +18,8 @@ namespace {
 
 /// As much as a main thread has by default, so code that runs serially also runs on a worker.
 constexpr size_t workerStackBytes = size_t{8} << 20;
+/// The shares of more threads are in scratch memory, since the caller's stack may be small.
+constexpr size_t mostSharesOnStack = 32;
 
 class alignas(cacheLineBytes) Worker {
 public:
@@ -119,22 +120,9 @@ size_t staff(size_t wanted) {
     return std::min(seats, wanted);
 }
 
-/// A child of `fork` has none of its parent's workers, and starts its own when it needs them.
-void forgetWorkers() {
-    for (Worker& worker : std::span(workers).first(staffedSeats.load(std::memory_order_relaxed))) {
-        worker.reset();
-    }
-    staffedSeats.store(1, std::memory_order_relaxed);
-    isGrowing.store(false, std::memory_order_relaxed);
-}
-
-[[gnu::constructor]] void watchForks() {
-    pthread_atfork(nullptr, nullptr, forgetWorkers);
-}
-
-int runShared(arrayc_rt_task task, void* context, int64_t count, size_t offset, size_t seats) {
-    auto* shares = static_cast<Share*>(__builtin_alloca_with_align(seats * sizeof(Share), CHAR_BIT * alignof(Share)));
-    Job job(task, context, count, {shares, seats});
+int runShared(arrayc_rt_task task, void* context, int64_t count, size_t offset, std::span<Share> shares) {
+    const size_t seats = shares.size();
+    Job job(task, context, count, shares);
     job.offset = offset;
     for (size_t seat = 1; seat < seats; ++seat) {
         if (!workers[offset + seat].offer(job)) {
@@ -152,18 +140,35 @@ int runShared(arrayc_rt_task task, void* context, int64_t count, size_t offset, 
     return job.finish();
 }
 
-/// Apart, so that a small call, which comes with one unit, saves no registers for it.
-[[gnu::noinline]] int runUnits(arrayc_rt_task task, void* context, int64_t count) {
+} // namespace
+
+int own::runUnits(arrayc_rt_task task, void* context, int64_t count) {
     const size_t offset = ownGroup.offset;
     const size_t wanted =
         isInsideJob ? 1 : std::min<int64_t>(ownGroup.threads > 0 ? ownGroup.threads : threadCount(), count);
     const size_t seats = wanted == 1 ? 1 : std::max(staff(offset + wanted), offset + 1) - offset;
-    return seats == 1 ? task(context, 0, count) : runShared(task, context, count, offset, seats);
+    alignas(Share) std::array<std::byte, mostSharesOnStack * sizeof(Share)> onStack;
+    void* frame = nullptr;
+    void* shares =
+        seats <= mostSharesOnStack ? onStack.data() : allocate(&frame, static_cast<int64_t>(seats * sizeof(Share)));
+    if (seats == 1 || shares == nullptr) {
+        return task(context, 0, count);
+    }
+    const int status = runShared(task, context, count, offset, {static_cast<Share*>(shares), seats});
+    releaseAll(&frame);
+    return status;
 }
 
-} // namespace
+// A child of `fork` starts its own workers when it needs them.
+void own::forgetWorkers() {
+    for (Worker& worker : std::span(workers).first(staffedSeats.load(std::memory_order_relaxed))) {
+        worker.reset();
+    }
+    staffedSeats.store(1, std::memory_order_relaxed);
+    isGrowing.store(false, std::memory_order_relaxed);
+}
 
-WorkerGroup useWorkers(WorkerGroup group) {
+WorkerGroup own::useWorkers(WorkerGroup group) {
     return std::exchange(ownGroup, group);
 }
 
@@ -182,6 +187,10 @@ int startThread(pthread_t& thread, void* (*main)(void*), void* argument) {
     pthread_attr_setstacksize(&attributes, workerStackBytes);
     const int error = pthread_create(&thread, &attributes, main, argument);
     pthread_attr_destroy(&attributes);
+    if (error == 0) {
+        const CpuSet allowed = allowedCpus();
+        pthread_setaffinity_np(thread, sizeof allowed, allowed.data());
+    }
 
     pthread_sigmask(SIG_SETMASK, &previous, nullptr);
     return error;
@@ -194,5 +203,5 @@ int arrayc_rt_parallel_for(arrayc_rt_task task, void* context, int64_t count) {
     if (count <= 1) {
         return count == 1 ? task(context, 0, 1) : 0;
     }
-    return runUnits(task, context, count);
+    return process().runUnits(task, context, count);
 }

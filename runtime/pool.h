@@ -14,9 +14,6 @@ struct WorkerGroup {
     [[nodiscard]] int end() const { return offset + threads - 1; }
 };
 
-/// Gives the jobs of the calling thread to a group, and returns the one that had them.
-WorkerGroup useWorkers(WorkerGroup group);
-
 /// With as much stack as a main thread, and without the signals that are sent to the process. Gives an `errno`.
 int startThread(pthread_t& thread, void* (*main)(void*), void* argument);
 

@@ -1,7 +1,7 @@
 // The `print` statement, and `--trace`. Arrays are laid out as NumPy does it, and floats have the fewest digits that
 // read back.
 
-#include "runtime/abi.h"
+#include "runtime/process.h"
 
 #include <algorithm>
 #include <array>

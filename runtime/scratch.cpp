@@ -1,7 +1,7 @@
 // Scratch memory. Small blocks come from the C library through a cache on each thread, and large ones are mappings.
 
-#include "runtime/abi.h"
 #include "runtime/mappings.h"
+#include "runtime/process.h"
 
 #include <algorithm>
 #include <array>
@@ -126,7 +126,7 @@ void unlink(void** frame, Block* block) {
     }
 }
 
-void release(Block* block) {
+void giveBack(Block* block) {
     if (block->mapping.start == nullptr) {
         freeSmall(block);
     } else {
@@ -135,11 +135,8 @@ void release(Block* block) {
 }
 
 } // namespace
-} // namespace arrayc::runtime
 
-using namespace arrayc::runtime;
-
-void* arrayc_rt_allocate(void** frame, int64_t bytes) {
+void* own::allocate(void** frame, int64_t bytes) {
     if (bytes < 0) {
         return nullptr;
     }
@@ -152,15 +149,29 @@ void* arrayc_rt_allocate(void** frame, int64_t bytes) {
     return block + 1;
 }
 
-void arrayc_rt_free(void** frame, void* block) {
+void own::release(void** frame, void* block) {
     Block* header = static_cast<Block*>(block) - 1;
     unlink(frame, header);
-    release(header);
+    giveBack(header);
+}
+
+void own::releaseAll(void** frame) {
+    while (auto* block = static_cast<Block*>(*frame)) {
+        *frame = block->next;
+        giveBack(block);
+    }
+}
+
+} // namespace arrayc::runtime
+
+void* arrayc_rt_allocate(void** frame, int64_t bytes) {
+    return arrayc::runtime::process().allocate(frame, bytes);
+}
+
+void arrayc_rt_free(void** frame, void* block) {
+    arrayc::runtime::process().release(frame, block);
 }
 
 void arrayc_rt_free_all(void** frame) {
-    while (auto* block = static_cast<Block*>(*frame)) {
-        *frame = block->next;
-        release(block);
-    }
+    arrayc::runtime::process().releaseAll(frame);
 }

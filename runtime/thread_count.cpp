@@ -1,6 +1,6 @@
 #include "runtime/thread_count.h"
 
-#include "runtime/abi.h"
+#include "runtime/process.h"
 
 #include <algorithm>
 #include <array>
@@ -9,13 +9,10 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
-#include <sched.h>
+#include <unistd.h>
 
 namespace arrayc::runtime {
 namespace {
-
-/// 0 stands for the default, which is worked out when it is next needed.
-std::atomic<int> chosenCount = 0;
 
 /// The first two numbers in a file of a control group. A missing file or number, or `max`, reads as 0.
 std::array<long, 2> readNumbers(const char* root, const char* hierarchy, const char* group, const char* name) {
@@ -78,12 +75,6 @@ int limitOfMembership(const char* root, char* line) {
     return limit;
 }
 
-int allowedCpus() {
-    // The call fails unless there is room for every CPU that the kernel was built for, which is at most 8192.
-    std::array<cpu_set_t, 8192 / CPU_SETSIZE> sets{};
-    return sched_getaffinity(0, sizeof sets, sets.data()) == 0 ? CPU_COUNT_S(sizeof sets, sets.data()) : 1;
-}
-
 int defaultCount() {
     if (const char* text = getenv("ARRAYC_NUM_THREADS")) {
         char* end = nullptr;
@@ -92,10 +83,20 @@ int defaultCount() {
             return static_cast<int>(std::min<long>(count, maximumThreads));
         }
     }
-    return std::min(allowedCpus(), cgroupCpuLimit(""));
+    const CpuSet allowed = allowedCpus();
+    return std::clamp(CPU_COUNT_S(sizeof allowed, allowed.data()), 1, cgroupCpuLimit(""));
 }
 
 } // namespace
+
+CpuSet allowedCpus() {
+    CpuSet own{};
+    CpuSet ofMainThread{};
+    sched_getaffinity(0, sizeof own, own.data());
+    sched_getaffinity(getpid(), sizeof ofMainThread, ofMainThread.data());
+    CPU_OR_S(sizeof own, own.data(), own.data(), ofMainThread.data());
+    return own;
+}
 
 int cgroupCpuLimit(const char* root) {
     std::array<char, PATH_MAX> text{};
@@ -111,6 +112,7 @@ int cgroupCpuLimit(const char* root) {
 }
 
 int threadCount() {
+    std::atomic<int>& chosenCount = process().threads;
     int count = chosenCount.load(std::memory_order_relaxed);
     if (count != 0) {
         return count;
@@ -124,7 +126,7 @@ int threadCount() {
 
 void arrayc_set_threads(int count) {
     using namespace arrayc::runtime;
-    chosenCount.store(std::clamp(count, 0, maximumThreads), std::memory_order_relaxed);
+    process().threads.store(std::clamp(count, 0, maximumThreads), std::memory_order_relaxed);
 }
 
 int arrayc_get_threads() {

@@ -2,6 +2,8 @@
 
 // How threads wait for each other: a short spin, and then sleep in the kernel.
 
+#include "runtime/cpu.h"
+
 #include <atomic>
 #include <cstdint>
 #include <ctime>
@@ -9,14 +11,13 @@
 #include <sched.h>
 #include <sys/syscall.h>
 #include <unistd.h>
-#include <xmmintrin.h>
 
 namespace arrayc::runtime {
 
 /// Waking a thread takes up to about 100 microseconds in a virtual machine. Spinning for a few times as long carries
 /// workers across the serial code between two loops, and wastes little when no job follows.
 constexpr int64_t spinNanoseconds = 300'000;
-/// A few microseconds of `pause`.
+/// A few microseconds of `relax`.
 constexpr int pausesPerYield = 128;
 
 inline int64_t monotonicNanoseconds() {
@@ -34,7 +35,7 @@ bool spinUntil(Condition isReady) {
             if (isReady()) {
                 return true;
             }
-            _mm_pause();
+            relax();
         }
         // With more threads than cores, the thread that we wait for may need this one.
         sched_yield();

@@ -19,6 +19,7 @@ add_test(NAME runtime COMMAND runtime_tests)
 
 add_runtime_part(arrayc_runtime_tsan STATIC .)
 target_compile_options(arrayc_runtime_tsan PUBLIC -fsanitize=thread -g1)
+target_compile_definitions(arrayc_runtime_tsan PRIVATE ARRAYC_CHECKS_OWN_ATOMICS)
 target_link_options(arrayc_runtime_tsan PUBLIC -fsanitize=thread)
 add_executable(runtime_tests_tsan ${runtime_sources})
 target_link_libraries(runtime_tests_tsan PRIVATE arrayc_runtime_tsan arrayc_catch Threads::Threads)

@@ -1,6 +1,7 @@
 #include "bindings/header.h"
 
-#include "bindings/reserved_names.h"
+#include "bindings/overloads.h"
+#include "bindings/parameters.h"
 #include "bindings/runtime_header.h"
 
 #include <fmt/format.h>
@@ -8,14 +9,11 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include <algorithm>
-#include <set>
 
 namespace arrayc::bindings {
 namespace {
 
 using Role = ir::Slot::Role;
-
-constexpr size_t lineWidth = 100;
 
 constexpr std::string_view firstLine = "/* Written by arrayc. The next compilation replaces this file. */";
 
@@ -35,58 +33,6 @@ typedef double _Complex arrayc_c128;
 #endif
 #endif
 )";
-
-bool isReadOnly(const ir::Slot& slot) {
-    return slot.role == Role::Input || slot.role == Role::Strides;
-}
-
-std::string cTypeOf(ir::Element element) {
-    if (ir::isInteger(element)) {
-        return fmt::format("{}int{}_t", ir::isSigned(element) ? "" : "u", 8 * ir::bytesOf(element));
-    }
-    if (ir::isComplex(element)) {
-        return fmt::format("arrayc_{}", ir::nameOf(element));
-    }
-    if (ir::isFloat(element)) {
-        return element == ir::Element::F32 ? "float" : "double";
-    }
-    return "bool";
-}
-
-/// What a slot that cannot have its own name is called, before it is made unique.
-std::string fallbackName(const ir::Slot& slot) {
-    if (slot.name.empty()) {
-        return "result";
-    }
-    // A suffix does not help a name that is taken because of how it starts.
-    return isTaken(slot.name + "_") ? "arg" + slot.name : slot.name;
-}
-
-/// The C name of each slot: its own wherever that is possible.
-std::vector<std::string> parameterNames(std::span<const ir::Slot> slots) {
-    std::vector<std::string> names(slots.size());
-    std::set<std::string> used;
-    const auto claim = [&](const std::string& name) {
-        return !name.empty() && !isTaken(name) && used.insert(name).second;
-    };
-    for (size_t index = 0; index < slots.size(); ++index) {
-        if (claim(slots[index].name)) {
-            names[index] = slots[index].name;
-        }
-    }
-    for (size_t index = 0; index < slots.size(); ++index) {
-        const std::string base = fallbackName(slots[index]);
-        for (int attempt = 1; names[index].empty(); ++attempt) {
-            const std::string name = attempt > 1     ? fmt::format("{}_{}", base, attempt)
-                                     : isTaken(base) ? base + "_"
-                                                     : base;
-            if (claim(name)) {
-                names[index] = name;
-            }
-        }
-    }
-    return names;
-}
 
 /// Whether `text` starts with a character that changes the direction of writing. C compilers warn about those.
 bool startsWithDirectionMark(std::string_view text) {
@@ -156,26 +102,49 @@ std::string documentation(const ir::Signature& signature, std::span<const std::s
     return text.empty() ? "" : "/*\n" + text + " */\n";
 }
 
-std::string parameter(const ir::Slot& slot, std::string_view name) {
-
-    return fmt::format("{}{} {}{}", isReadOnly(slot) ? "const " : "", cTypeOf(slot.element),
-                       slot.isByValue() ? "" : "*", name);
-}
-
-std::string prototype(const std::string& name, std::vector<std::string> parameters) {
-    if (parameters.empty()) {
-        parameters.emplace_back("void");
-    }
-    const std::string line = fmt::format("int {}({});\n", name, fmt::join(parameters, ", "));
-    return line.size() <= lineWidth ? line : fmt::format("int {}(\n    {});\n", name, fmt::join(parameters, ",\n    "));
-}
-
 std::string prototypes(const ir::Signature& signature, std::span<const std::string> names) {
     std::vector<std::string> parameters(names.size());
-    std::ranges::transform(signature.slots, names, parameters.begin(), parameter);
-    const std::string plain = prototype(signature.name, parameters);
+    std::ranges::transform(signature.slots, names, parameters.begin(), cParameter);
+    const std::string plain = declarator("int " + signature.name, parameters);
     parameters.insert(parameters.begin(), "arrayc_context *");
-    return plain + prototype(signature.queuedName(), parameters);
+    return fmt::format("{};\n{};\nconst arrayc_signature *{}(void);\n", plain,
+                       declarator("int " + signature.queuedName(), parameters), signature.describingName());
+}
+
+/// Whether the shapes depend on the argument: it is a size, or a scalar that a dimension names.
+bool decidesShapes(const ir::Signature& signature, const ir::Slot& slot) {
+    const auto isSeparator = [](char next) { return !llvm::isAlnum(next) && next != '_'; };
+    const auto namesIt = [&](std::string dimension) {
+        std::ranges::replace_if(dimension, isSeparator, ' ');
+        return llvm::is_contained(llvm::split(dimension, ' '), slot.name);
+    };
+    const auto dependsOnIt = [&](const ir::Slot& array) { return std::ranges::any_of(array.dimensions, namesIt); };
+    return slot.role == Role::Size ||
+           (slot.isParameter() && slot.dimensions.empty() && std::ranges::any_of(signature.slots, dependsOnIt));
+}
+
+/// They call the library, so that they cannot disagree with it.
+std::string shapeFunctions(const ir::Signature& signature, std::span<const std::string> names) {
+    std::vector<std::string> parameters;
+    std::string assignments;
+    for (size_t slot = 0; slot < names.size(); ++slot) {
+        if (decidesShapes(signature, signature.slots[slot])) {
+            parameters.push_back(cParameter(signature.slots[slot], names[slot]));
+            assignments += assignment(fmt::format("arrayc_values[{}]", slot), signature.slots[slot], names[slot]);
+        }
+    }
+    parameters.emplace_back("int64_t *arrayc_shape");
+    std::string text;
+    for (size_t slot = 0; slot < names.size(); ++slot) {
+        if (const std::string name = shapeFunctionName(signature, slot); !name.empty()) {
+            text += fmt::format("{} {{\n"
+                                "    arrayc_value arrayc_values[{}] = {{{{0}}}};\n{}"
+                                "    return arrayc_find_shape({}(), arrayc_values, {}, arrayc_shape);\n}}\n",
+                                declarator("ARRAYC_INLINE int64_t " + name, parameters), names.size(), assignments,
+                                signature.describingName(), slot);
+        }
+    }
+    return text;
 }
 
 } // namespace
@@ -185,9 +154,12 @@ std::string cHeader(std::span<const ir::Signature> exports) {
         return std::ranges::any_of(signature.slots, ir::isComplex, &ir::Slot::element);
     });
     std::string declarations(hasComplex ? complexDeclarations : "");
+    std::string overloads;
     for (const ir::Signature& signature : exports) {
         const std::vector<std::string> names = parameterNames(signature.slots);
-        declarations += "\n" + documentation(signature, names) + prototypes(signature, names);
+        declarations +=
+            "\n" + documentation(signature, names) + prototypes(signature, names) + shapeFunctions(signature, names);
+        overloads += overloadsOf(signature, names);
     }
     // No two libraries of one program have an export in common, so the first one names the header.
     const std::string guard = exports.empty() ? "ARRAYC_EMPTY_HEADER" : "ARRAYC_HEADER_OF_" + exports.front().name;
@@ -206,15 +178,25 @@ extern "C" {{
 {2}
 /* Arrays are dense and row-major unless marked, and results go to memory that the caller owns.
    NAME takes memory of the host, and returns when it is done. NAME_on takes memory of a context, and
-   returns once the work is queued there. */
+   returns once the work is queued there. NAME_RESULT_shape gives the number of elements of a result,
+   or a negated status, and writes its extents unless the last argument is null. */
 {3}
 #ifdef __cplusplus
 }}
 #endif
 
+{4}
+#ifdef ARRAYC_HAS_OVERLOADS
+extern "C++" {{
+
+/* These work out the sizes, check the shapes, and throw arrayc::error. */
+{5}
+}}
+#endif
+
 #endif
 )",
-                       firstLine, guard, runtimeHeader(), declarations);
+                       firstLine, guard, runtimeHeader(), declarations, viewsHeader(), overloads);
 }
 
 bool isGeneratedHeader(std::string_view text) {

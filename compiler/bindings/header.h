@@ -8,7 +8,8 @@
 
 namespace arrayc::bindings {
 
-/// A header that declares `exports` and the runtime's functions. It stands alone, as C99 and as C++11.
+/// A header that declares `exports` and the runtime's functions. It stands alone, as C99 and as C++11,
+/// and has overloads for C++20.
 std::string cHeader(std::span<const ir::Signature> exports);
 
 /// Whether `text` starts as those headers do.

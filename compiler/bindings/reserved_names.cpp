@@ -1,5 +1,7 @@
 #include "bindings/reserved_names.h"
 
+#include "bindings/parameters.h"
+
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSet.h>
@@ -114,13 +116,33 @@ bool belongsToCLibrary(std::string_view name) {
 
 /// Who has taken `name`; empty if it is free.
 std::string_view ownerOf(std::string_view name) {
-    if (name.starts_with("arrayc_") || name.starts_with("ARRAYC_")) {
+    if (name == "arrayc" || name.starts_with("arrayc_") || name.starts_with("ARRAYC_")) {
         return "arrayc's runtime";
     }
     if (isKeyword(name)) {
         return "C or C++";
     }
     return belongsToCLibrary(name) ? "the C library" : "";
+}
+
+void checkShapeFunctionNames(std::span<const ir::Signature> exports, const std::map<std::string_view, Span>& exported,
+                             Diagnostics& diagnostics) {
+    std::map<std::string, Span> used(exported.begin(), exported.end());
+    for (const ir::Signature& signature : exports) {
+        // Two exports of one name have been reported already.
+        for (size_t slot = 0; slot < signature.slots.size() && exported.at(signature.name) == signature.span; ++slot) {
+            const std::string name = shapeFunctionName(signature, slot);
+            if (const auto [other, isNew] = used.try_emplace(name, signature.span); !isNew && !name.empty()) {
+                diagnostics
+                    .error(
+                        signature.span,
+                        fmt::format("the C function '{}', which gives the shape of a result, has a name that is taken",
+                                    name))
+                    .note("it is taken by this export", other->second)
+                    .help("rename an export, or the result");
+            }
+        }
+    }
 }
 
 } // namespace
@@ -153,6 +175,7 @@ void checkExportNames(std::span<const ir::Signature> exports, Diagnostics& diagn
                 .help("rename one of the two");
         }
     }
+    checkShapeFunctionNames(exports, seen, diagnostics);
 }
 
 } // namespace arrayc::bindings

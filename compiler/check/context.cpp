@@ -81,7 +81,8 @@ void Context::check(ValueId condition, ir::Status status, std::string_view messa
     if (trusted) {
         return;
     }
-    builder.check(condition, status, fmt::format("{}: {}", escape(sources.describe(builder.span)), message), numbers);
+    builder.check(condition, status,
+                  fmt::format("{}: {}", escape(sources.describeWithoutFolder(builder.span)), message), numbers);
 }
 
 std::string Context::escape(std::string_view text) {

@@ -18,9 +18,10 @@ void Evaluator::trace(Span target, std::string_view symbol, const Value& value) 
     llvm::SplitString(context.sources.text(target), words);
     const std::string name = llvm::join(words, " ");
     const auto print = [&](const std::string& what, ValueId number) {
-        context.builder.append({.code = ir::Opcode::Trace,
-                                .operands = {context.builder.truth(true), number},
-                                .text = fmt::format("{}: {} {}", context.sources.describe(target), what, symbol)});
+        context.builder.append(
+            {.code = ir::Opcode::Trace,
+             .operands = {context.builder.truth(true), number},
+             .text = fmt::format("{}: {} {}", context.sources.describeWithoutFolder(target), what, symbol)});
     };
     const bool isHuge = tensor->exact && !fits(*tensor, Element::I64);
     const ValueId number = isHuge ? asFloat(context, *tensor).value : read(context, *tensor).value;

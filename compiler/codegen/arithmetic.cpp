@@ -153,6 +153,10 @@ private:
         if (target.isGpu) {
             return builder.CreateIntrinsic(Intrinsic::nvvm_rsqrt_approx_f, {}, {a});
         }
+        // NEON's estimate has only 8 bits, and both it and VSX's take subnormals.
+        if (!target.isX86()) {
+            return builder.CreateFDiv(real(1), builder.CreateUnaryIntrinsic(Intrinsic::sqrt, a));
+        }
         const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(type);
         const unsigned lanes = vector != nullptr ? vector->getNumElements() : 1;
         const unsigned width = lanes >= 8 && target.vectorBytes() >= 32 ? 8 : 4;
@@ -170,7 +174,8 @@ private:
     }
 
     Value* round(Opcode code, Value* x) {
-        if (target.hasRounding()) {
+        // For POWER, LLVM 19 rounds to even with a library call for each lane.
+        if (target.hasRounding() && (code != Opcode::Round || target.architecture != Architecture::Power)) {
             const Intrinsic::ID id = code == Opcode::Floor   ? Intrinsic::floor
                                      : code == Opcode::Ceil  ? Intrinsic::ceil
                                      : code == Opcode::Trunc ? Intrinsic::trunc

@@ -113,7 +113,8 @@ private:
         case Opcode::Prefetch:
             return emitPrefetch(builder, function.elementOf(op.operands[0]), operands[0], operands[1]);
         case Opcode::Fence:
-            return builder.CreateIntrinsic(llvm::Intrinsic::x86_sse_sfence, {}, {});
+            // Elsewhere, streamed stores are ordered like any others.
+            return target.isX86() ? builder.CreateIntrinsic(llvm::Intrinsic::x86_sse_sfence, {}, {}) : nullptr;
         case Opcode::Check:
             emitCheck(op, operands);
             return nullptr;
@@ -261,17 +262,25 @@ private:
 } // namespace
 
 llvm::Function* addFunction(const Output& output, llvm::ArrayRef<llvm::Type*> parameters, const llvm::Twine& name,
-                            lower::Target target) {
+                            std::optional<lower::Target> target) {
+    llvm::Type* status = llvm::Type::getInt32Ty(output.module.getContext());
+    llvm::Function* function = addFunction(output, llvm::FunctionType::get(status, parameters, false), name, target);
+    // On POWER an `int` fills its register.
+    function->addRetAttr(llvm::Attribute::SExt);
+    return function;
+}
+
+llvm::Function* addFunction(const Output& output, llvm::FunctionType* type, const llvm::Twine& name,
+                            std::optional<lower::Target> target) {
     llvm::Module& module = output.module;
-    auto* type = llvm::FunctionType::get(llvm::Type::getInt32Ty(module.getContext()), parameters, false);
     llvm::Function* function = llvm::Function::Create(type, llvm::GlobalValue::InternalLinkage, name, module);
-    function->addFnAttr("target-cpu", target.level == 1 ? "x86-64" : fmt::format("x86-64-v{}", target.level));
-    function->addFnAttr("tune-cpu", output.tuning);
+    function->addFnAttr("target-cpu", oldestCpuOf(target.value_or(lower::Target{output.machine.architecture()})));
+    function->addFnAttr("tune-cpu", output.machine.tuning);
     function->addFnAttr("prefer-vector-width", "512");
     function->addFnAttr("min-legal-vector-width", "512");
     function->addFnAttr("probe-stack", "inline-asm");
     function->addFnAttr(llvm::Attribute::NoUnwind);
-    if (target.effort == lower::Effort::Least) {
+    if (target && target->effort == lower::Effort::Least) {
         function->addFnAttr(llvm::Attribute::NoInline);
         function->addFnAttr(llvm::Attribute::OptimizeNone);
     }

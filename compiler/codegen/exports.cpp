@@ -1,5 +1,6 @@
 #include "codegen/exports.h"
 
+#include "codegen/records.h"
 #include "codegen/runtime_calls.h"
 
 #include <fmt/format.h>
@@ -29,53 +30,6 @@ Value* emitLevel(llvm::IRBuilder<>& builder, llvm::ArrayRef<Value*> arguments) {
     return level;
 }
 
-/// A function that runs the best version for the CPU.
-llvm::Function* emitChoice(const Output& output, const Versions& versions, const std::string& entryName) {
-    llvm::LLVMContext& context = output.module.getContext();
-    const ir::Function& first = versions.front().function;
-    const std::string& name = first.signature.name;
-    llvm::Function* entry = addFunction(output, parametersOf(context, first), entryName, {});
-    llvm::IRBuilder<> builder(&entry->getEntryBlock());
-    output.debug.startFunction(builder, first.signature.span);
-    const llvm::SmallVector<Value*> arguments(llvm::make_pointer_range(entry->args()));
-    Value* level = emitLevel(builder, arguments);
-    for (const auto& [target, function, routines] : llvm::reverse(versions)) {
-        for (const ir::Function& routine : routines) {
-            define(output, routine, routine.signature.name, target);
-        }
-        llvm::Function* code = define(output, function, fmt::format("{}.v{}", name, target.level), target);
-        BasicBlock* suits = BasicBlock::Create(context, "", entry);
-        BasicBlock* tooOld = BasicBlock::Create(context, "", entry);
-        builder.CreateCondBr(builder.CreateICmpSGE(level, builder.getInt32(target.level)), suits, tooOld);
-        builder.SetInsertPoint(suits);
-        llvm::CallInst* call = builder.CreateCall(code, arguments);
-        call->setTailCall();
-        builder.CreateRet(call);
-        builder.SetInsertPoint(tooOld);
-    }
-    builder.CreateRet(
-        callFail(builder, ir::Status::Device, name + " was compiled for x86-64 level %d, and this CPU has level %d",
-                 {builder.getInt64(versions.front().target.level), builder.CreateSExt(level, builder.getInt64Ty())}));
-    return entry;
-}
-
-llvm::Constant* addConstant(llvm::Module& module, llvm::Constant* value) {
-    return new llvm::GlobalVariable(module, value->getType(), true, llvm::GlobalValue::PrivateLinkage, value);
-}
-
-llvm::Constant* addText(llvm::Module& module, llvm::StringRef text) {
-    return addConstant(module, llvm::ConstantDataArray::getString(module.getContext(), text));
-}
-
-llvm::Constant* wordFor(llvm::Module& module, uint64_t number) {
-    return llvm::ConstantInt::get(llvm::Type::getInt64Ty(module.getContext()), number);
-}
-
-/// The fields are all words or pointers, so several records in a row are an array.
-llvm::Constant* addRecords(llvm::Module& module, llvm::ArrayRef<llvm::Constant*> fields) {
-    return addConstant(module, llvm::ConstantStruct::getAnon(module.getContext(), fields));
-}
-
 /// An `arrayc_rt_export`.
 llvm::Constant* describe(const Output& output, const ir::Signature& signature, llvm::Function* code,
                          llvm::Constant* deviceModule) {
@@ -86,7 +40,7 @@ llvm::Constant* describe(const Output& output, const ir::Signature& signature, l
         hostBytes += static_cast<char>(slot.isOnHost() ? count * ir::bytesOf(slot.element) : 0);
     }
     llvm::Constant* none = llvm::ConstantPointerNull::get(llvm::PointerType::getUnqual(module.getContext()));
-    return addRecords(module, {addText(module, signature.name), emitCaller(output, code, signature.name + ".words"),
+    return addRecords(module, {addText(module, signature.name), callerOf(output, code),
                                deviceModule != nullptr ? deviceModule : none, wordFor(module, hostBytes.size()),
                                addText(module, hostBytes)});
 }
@@ -96,7 +50,7 @@ llvm::Function* emitHandOver(const Output& output, const std::string& name, llvm
                              llvm::Constant* described, bool takesContext) {
     llvm::SmallVector<llvm::Type*> parameters(code->getFunctionType()->params());
     parameters.insert(parameters.begin(), takesContext ? 1 : 0, described->getType());
-    llvm::Function* entry = addFunction(output, parameters, name, {});
+    llvm::Function* entry = addFunction(output, parameters, name);
     entry->setLinkage(llvm::GlobalValue::ExternalLinkage);
     llvm::IRBuilder<> builder(&entry->getEntryBlock());
     const llvm::SmallVector<Value*> given(llvm::make_pointer_range(entry->args()));
@@ -127,6 +81,35 @@ llvm::Constant* embed(llvm::Module& module, const DeviceCode& code) {
                                addRecords(module, kernels), addRecords(module, failures)});
 }
 
+llvm::Function* emitChoice(const Output& output, const Versions& versions, const std::string& entryName) {
+    llvm::LLVMContext& context = output.module.getContext();
+    const ir::Function& first = versions.front().function;
+    const std::string& name = first.signature.name;
+    llvm::Function* entry = addFunction(output, parametersOf(context, first), entryName);
+    llvm::IRBuilder<> builder(&entry->getEntryBlock());
+    output.debug.startFunction(builder, first.signature.span);
+    const llvm::SmallVector<Value*> arguments(llvm::make_pointer_range(entry->args()));
+    Value* level = emitLevel(builder, arguments);
+    for (const auto& [target, function, routines] : llvm::reverse(versions)) {
+        for (const ir::Function& routine : routines) {
+            define(output, routine, routine.signature.name, target);
+        }
+        llvm::Function* code = define(output, function, fmt::format("{}.v{}", name, target.level), target);
+        BasicBlock* suits = BasicBlock::Create(context, "", entry);
+        BasicBlock* tooOld = BasicBlock::Create(context, "", entry);
+        builder.CreateCondBr(builder.CreateICmpSGE(level, builder.getInt32(target.level)), suits, tooOld);
+        builder.SetInsertPoint(suits);
+        llvm::CallInst* call = builder.CreateCall(code, arguments);
+        call->setTailCall();
+        builder.CreateRet(call);
+        builder.SetInsertPoint(tooOld);
+    }
+    builder.CreateRet(
+        callFail(builder, ir::Status::Device, name + " was compiled for x86-64 level %d, and this CPU has level %d",
+                 {builder.getInt64(versions.front().target.level), builder.CreateSExt(level, builder.getInt64Ty())}));
+    return entry;
+}
+
 llvm::Function* emitExport(const Output& output, const Versions& versions, llvm::Constant* deviceModule) {
     const ir::Signature& signature = versions.front().function.signature;
     llvm::Function* code = emitChoice(output, versions, signature.name + (deviceModule != nullptr ? ".host" : ""));
@@ -139,8 +122,12 @@ llvm::Function* emitExport(const Output& output, const Versions& versions, llvm:
     return code;
 }
 
-llvm::Function* emitCaller(const Output& output, llvm::Function* callee, const llvm::Twine& name) {
-    llvm::Function* caller = addFunction(output, {llvm::PointerType::getUnqual(output.module.getContext())}, name, {});
+llvm::Function* callerOf(const Output& output, llvm::Function* callee) {
+    const std::string name = callee->getName().str() + ".words";
+    if (llvm::Function* known = output.module.getFunction(name)) {
+        return known;
+    }
+    llvm::Function* caller = addFunction(output, {llvm::PointerType::getUnqual(output.module.getContext())}, name);
     llvm::IRBuilder<> builder(&caller->getEntryBlock());
     llvm::SmallVector<Value*> arguments;
     for (const llvm::Argument& parameter : callee->args()) {

@@ -23,7 +23,7 @@ Value* callOnScalars(llvm::IRBuilder<>& builder, const ir::Function& function, c
     call->addFnAttr(llvm::Attribute::NoBuiltin);
     for (unsigned position = 0; position < arguments.size(); ++position) {
         const ir::Element element = function.elementOf(op.operands[position + 1]);
-        if (ir::bytesOf(element) < 4) {
+        if (!ir::isFloat(element) && ir::bytesOf(element) < 8) {
             call->addParamAttr(position, ir::isSigned(element) ? llvm::Attribute::SExt : llvm::Attribute::ZExt);
         }
     }

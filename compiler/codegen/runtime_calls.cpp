@@ -18,7 +18,13 @@ Value* callRuntime(llvm::IRBuilder<>& builder, llvm::StringRef name, llvm::Type*
     llvm::FunctionCallee callee =
         module.getOrInsertFunction(("arrayc_rt_" + name).str(), llvm::FunctionType::get(result, types, false));
     llvm::cast<llvm::Function>(callee.getCallee())->setVisibility(llvm::GlobalValue::HiddenVisibility);
-    return builder.CreateCall(callee, arguments);
+    llvm::CallInst* call = builder.CreateCall(callee, arguments);
+    for (unsigned position = 0; position < types.size(); ++position) {
+        if (types[position]->isIntegerTy(32)) {
+            call->addParamAttr(position, llvm::Attribute::SExt);
+        }
+    }
+    return call;
 }
 
 Value* callFail(llvm::IRBuilder<>& builder, ir::Status status, llvm::StringRef message,

@@ -1,5 +1,6 @@
 #include "driver/command_line.h"
 
+#include "codegen/machine.h"
 #include "driver/linking.h"
 #include "driver/pipeline.h"
 #include "run/literal.h"
@@ -27,6 +28,7 @@ constexpr const char* examples = R"(Examples:
   arrayc blur.arr -o libblur.a     an archive that holds the runtime too
   arrayc blur.arr -o blur.o        link it with $(arrayc --print-runtime) -lm -pthread
   arrayc blur.arr -o libblur.so --device=cuda
+  arrayc blur.arr -o libblur.so --target=aarch64-linux-gnu
   arrayc blur.arr --explain        say what was fused, threaded and vectorised, and why not
   arrayc blur.arr --emit=schedule  print the automatic schedule, to paste and edit
   arrayc run blur.arr blur in.npy 0.5 -o out.npy
@@ -44,11 +46,6 @@ CLI::Option* addChoice(CLI::App& app, const std::string& option, const std::stri
 }
 
 // A check gives what is wrong with an option's value, or nothing.
-
-std::string checkCpu(const std::string& name) {
-    return isKnownCpu(name) ? ""
-                            : fmt::format("unknown CPU '{}'; try portable, native, or a name like x86-64-v3", name);
-}
 
 std::string checkPrefix(const std::string& prefix) {
     const auto isNameCharacter = [](unsigned char byte) { return std::isalnum(byte) != 0 || byte == '_'; };
@@ -71,6 +68,23 @@ std::pair<std::string, std::string> splitDefinition(const std::string& definitio
         throw CLI::ValidationError(fmt::format("'{}' is not of the form NAME=VALUE", definition));
     }
     return {name.str(), value.str()};
+}
+
+Architecture parseTarget(const std::string& triple) {
+    if (const std::optional<Architecture> architecture = codegen::architectureOf(triple)) {
+        return *architecture;
+    }
+    throw CLI::ValidationError(fmt::format("'{}' is not one of {}", triple, fmt::join(triples, ", ")));
+}
+
+void checkCpu(const Options& options) {
+    constexpr std::array samples = {"x86-64-v3", "neoverse-n1", "pwr9"};
+    if (!codegen::machineNamed(options.architecture, options.cpu)) {
+        throw CLI::ValidationError(fmt::format("--cpu: unknown CPU '{}' for {}; try portable{}, or a name like {}",
+                                               options.cpu, tripleOf(options.architecture),
+                                               options.architecture == hostArchitecture ? ", native" : "",
+                                               samples.at(static_cast<size_t>(options.architecture))));
+    }
 }
 
 /// Those of every command.
@@ -97,8 +111,7 @@ void declareCompilerOptions(CLI::App& app, Options& options) {
                                                  : ir::FloatMode::Default;
         });
     app.add_option("--cpu", options.cpu, fmt::format("portable, native, or a CPU's name (default: {})", options.cpu))
-        ->type_name("NAME")
-        ->check(checkCpu);
+        ->type_name("NAME");
     addChoice(app, "--device", "Where the parallel loops run", {"cpu", "cuda", "opencl"})
         ->type_name("DEVICE")
         ->each([&](const std::string& name) {
@@ -126,6 +139,14 @@ void declareBuildOptions(CLI::App& app, Options& options) {
             ->type_name("FILE");
     auto* header = app.add_option("--header", options.header, "Where the C header goes (default: beside the output)")
                        ->type_name("FILE");
+    auto* dependencies = app.add_option("--depfile", options.dependencyFile,
+                                        "Or -MF. Write a rule for make with the files that were read")
+                             ->type_name("FILE")
+                             ->needs(output);
+    app.add_option("--target")
+        ->description(fmt::format("The kind of machine to compile for: {}", fmt::join(triples, ", ")))
+        ->type_name("TRIPLE")
+        ->each([&](const std::string& triple) { options.architecture = parseTarget(triple); });
     app.add_option("--prefix", options.prefix, "Put this before the name of each C function")->check(checkPrefix);
     auto* explain = app.get_option("--explain");
     auto* emit =
@@ -135,7 +156,8 @@ void declareBuildOptions(CLI::App& app, Options& options) {
                 options.emit = static_cast<Stage>(std::ranges::find(stageNames, name) - stageNames.begin());
             })
             ->excludes(header, explain);
-    app.add_flag("--check", options.checkOnly, "Only report errors")->excludes(output, header, emit, explain);
+    app.add_flag("--check", options.checkOnly, "Only report errors")
+        ->excludes(output, header, emit, explain, dependencies);
     app.add_flag("--print-runtime", options.printRuntime, "Print the path of the archive that a .o file needs")
         ->excludes(input);
 }
@@ -184,6 +206,18 @@ std::vector<std::string> argumentsAmong(std::vector<std::string> extras) {
     return extras;
 }
 
+/// As CLI11 wants them: last first, and with its own spelling of `-MF`, which it would take for two options.
+std::vector<std::string> respell(std::span<const char* const> arguments) {
+    std::vector<std::string> words(arguments.begin() + 1, arguments.end());
+    for (std::string& word : std::ranges::subrange(words.begin(), std::ranges::find(words, "--"))) {
+        if (word.starts_with("-MF")) {
+            word.replace(0, 3, word == "-MF" ? "--depfile" : "--depfile=");
+        }
+    }
+    std::ranges::reverse(words);
+    return words;
+}
+
 /// Checks what no single option can, and fills in the header's path.
 void complete(Options& options) {
     if (options.printRuntime) {
@@ -228,7 +262,8 @@ std::variant<Options, ExitStatus> parseCommandLine(std::span<const char* const> 
         declareBuildOptions(app, options);
     }
     try {
-        app.parse(static_cast<int>(arguments.size()), arguments.data());
+        app.parse(respell(arguments));
+        checkCpu(options);
         if (options.invocation) {
             options.invocation->arguments = argumentsAmong(app.remaining());
         } else {

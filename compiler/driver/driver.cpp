@@ -1,6 +1,7 @@
 #include "driver/driver.h"
 
 #include "bindings/header.h"
+#include "driver/dependencies.h"
 #include "driver/files.h"
 #include "driver/invoke.h"
 #include "driver/linking.h"
@@ -51,6 +52,15 @@ bool checkDestinations(const Options& options, const std::vector<std::string>& r
         diagnostics.error({}, fmt::format("the output '{}' is the input", options.output));
         return false;
     }
+    const auto isDependencyFile = [&](const std::string& path) {
+        return !options.dependencyFile.empty() && !path.empty() && isSameFile(options.dependencyFile, path);
+    };
+    if (isDependencyFile(options.output) || isDependencyFile(options.header) ||
+        std::ranges::any_of(read, isDependencyFile)) {
+        diagnostics.error({},
+                          fmt::format("the file '{}' of -MF is an input or another output", options.dependencyFile));
+        return false;
+    }
     if (options.emit) {
         const bool isHeader = options.emit == Stage::Header || options.output.ends_with(".h");
         return !isHeader || checkHeaderIsOurs(options.output, "choose another path with -o", diagnostics);
@@ -62,7 +72,23 @@ bool checkDestinations(const Options& options, const std::vector<std::string>& r
     return checkHeaderIsOurs(options.header, "choose another path with --header", diagnostics);
 }
 
-bool deliver(const Options& options, Products products, Diagnostics& diagnostics) {
+/// With the rule of `-MF`, if that is wanted.
+bool writeOutputs(const Options& options, std::vector<OutputFile> files, const std::vector<std::string>& read,
+                  Diagnostics& diagnostics) {
+    if (options.dependencyFile.empty()) {
+        return writeFiles(files, diagnostics);
+    }
+    const std::optional<std::string> rule = dependencyRule(options.output, read);
+    if (!rule) {
+        diagnostics.error({}, "-MF cannot name a file whose path has a line break");
+        return false;
+    }
+    files.push_back({options.dependencyFile, *rule});
+    return writeFiles(files, diagnostics);
+}
+
+bool deliver(const Options& options, Products products, const std::vector<std::string>& read,
+             Diagnostics& diagnostics) {
     if (options.checkOnly) {
         return true;
     }
@@ -74,13 +100,13 @@ bool deliver(const Options& options, Products products, Diagnostics& diagnostics
     }
     const std::optional<OutputName> name = parseOutputName(options.output);
     if (options.emit || !name) {
-        return writeFiles({{options.output, products.content}}, diagnostics);
+        return writeOutputs(options, {{options.output, products.content}}, read, diagnostics);
     }
     const Timed timed(options, "link");
     const std::optional<std::string> bytes = link(std::move(products.content), name->kind, options, diagnostics);
     const bool isExecutable = name->kind == OutputKind::SharedLibrary;
-    return bytes &&
-           writeFiles({{options.output, *bytes, isExecutable}, {options.header, products.header}}, diagnostics);
+    return bytes && writeOutputs(options, {{options.output, *bytes, isExecutable}, {options.header, products.header}},
+                                 read, diagnostics);
 }
 
 std::optional<Products> listTokens(const Options& options, Sources& sources, Diagnostics& diagnostics) {
@@ -98,7 +124,7 @@ bool build(const Options& options, Sources& sources, Diagnostics& diagnostics) {
         std::optional<Products> tokens = checkDestinations(options, options.inputs, diagnostics)
                                              ? listTokens(options, sources, diagnostics)
                                              : std::nullopt;
-        return tokens && deliver(options, std::move(*tokens), diagnostics);
+        return tokens && deliver(options, std::move(*tokens), options.inputs, diagnostics);
     }
     const Loaded loaded = [&] {
         const Timed timed(options, "parse");
@@ -113,15 +139,15 @@ bool build(const Options& options, Sources& sources, Diagnostics& diagnostics) {
     std::optional<Products> products = checkDestinations(options, loaded.paths, diagnostics)
                                            ? compile(options, loaded.program, sources, diagnostics)
                                            : std::nullopt;
-    return products && deliver(options, std::move(*products), diagnostics);
+    return products && deliver(options, std::move(*products), loaded.paths, diagnostics);
 }
 
 bool wantsColour() {
     return llvm::sys::Process::StandardErrHasColors() && llvm::sys::Process::GetEnv("NO_COLOR").value_or("").empty();
 }
 
-bool printRuntime(Device device, Diagnostics& diagnostics) {
-    const std::optional<std::string> path = findRuntime(device, diagnostics);
+bool printRuntime(const Options& options, Diagnostics& diagnostics) {
+    const std::optional<std::string> path = findRuntime(options, diagnostics);
     return path && writeStandardOutput(*path + "\n", diagnostics);
 }
 
@@ -132,8 +158,7 @@ bool execute(const Options& options) {
     Diagnostics diagnostics;
     bool succeeded = false;
     llvm::thread(std::optional(compilerStackBytes), [&] {
-        succeeded =
-            options.printRuntime ? printRuntime(options.device, diagnostics) : build(options, sources, diagnostics);
+        succeeded = options.printRuntime ? printRuntime(options, diagnostics) : build(options, sources, diagnostics);
     }).join();
     fmt::print(stderr, "{}", diagnostics.render(sources, wantsColour()));
     return succeeded;

@@ -58,11 +58,12 @@ std::optional<std::string> makeArchive(const std::string& object, const std::str
     return std::move(*archive);
 }
 
-/// Runs the system's `cc`. What it prints goes to the file `log`, and is shown only if it fails.
+/// Runs a C compiler. What it prints goes to the file `log`, and is shown only if it fails.
 bool runLinker(llvm::ArrayRef<llvm::StringRef> command, const std::string& log, Diagnostics& diagnostics) {
-    const llvm::ErrorOr<std::string> program = llvm::sys::findProgramByName("cc");
+    const llvm::ErrorOr<std::string> program = llvm::sys::findProgramByName(command.front());
     if (!program) {
-        diagnostics.error({}, "cannot link a shared library: there is no 'cc' on the PATH")
+        diagnostics
+            .error({}, fmt::format("cannot link a shared library: there is no '{}' on the PATH", command.front().str()))
             .help("install a C compiler, or write a .a or .o file, which needs none");
         return false;
     }
@@ -90,17 +91,17 @@ std::optional<std::string> makeSharedLibrary(const std::string& object, const st
             .help("set TMPDIR to a folder that you can write to");
         return std::nullopt;
     }
-    const std::string folder(created);
+    const std::string folder = resolved(std::string(created));
     const auto cleanUp = llvm::make_scope_exit([&] { std::ignore = llvm::sys::fs::remove_directories(folder); });
 
     const std::string input = folder + "/" + objectName;
     const std::string output = folder + "/library.so";
+    const std::string compiler =
+        options.architecture == hostArchitecture ? "cc" : fmt::format("{}-gcc", tripleOf(options.architecture));
     std::vector<llvm::StringRef> command = {
-        "cc", "-shared", "-o", output, input,
+        compiler, "-shared", "-o", output, input,
         // The runtime's public functions are exported even though nothing refers to them; unused ones of the rest go.
         "-Wl,--whole-archive", runtime, "-Wl,--no-whole-archive", "-Wl,--gc-sections",
-        // Workers outlive the call that starts them, so `dlclose` must leave their code mapped.
-        "-Wl,-z,nodelete",
         // A missing symbol is an error now, and not when the library is loaded.
         "-Wl,-z,defs", "-Wl,-z,noexecstack", "-Wl,-Bsymbolic", "-Wl,--as-needed"};
     for (const std::string& libraryFolder : options.libraryFolders) {
@@ -129,14 +130,17 @@ std::optional<OutputName> parseOutputName(std::string_view path) {
     return OutputName{kind, parts[1].str()};
 }
 
-std::optional<std::string> findRuntime(Device device, Diagnostics& diagnostics) {
+std::optional<std::string> findRuntime(const Options& options, Diagnostics& diagnostics) {
     constexpr std::array names = {"libarrayc_runtime.a", "libarrayc_runtime_cuda.a", "libarrayc_runtime_opencl.a"};
+    const std::string_view triple = tripleOf(options.architecture);
     llvm::SmallString<128> path(llvm::sys::fs::getMainExecutable("arrayc", reinterpret_cast<void*>(&findRuntime)));
-    llvm::sys::path::append(path, "..", "..", "lib", names.at(static_cast<size_t>(device)));
+    llvm::sys::path::append(path, "../../lib/arrayc", triple, names.at(static_cast<size_t>(options.device)));
     llvm::sys::path::remove_dots(path, /*remove_dot_dot=*/true);
     if (!llvm::sys::fs::exists(path)) {
         diagnostics.error({}, fmt::format("the runtime '{}' is missing", std::string(path)))
-            .help("keep the folders bin and lib of an arrayc build side by side");
+            .help(options.architecture == hostArchitecture
+                      ? "keep the folders bin and lib of an arrayc build side by side"
+                      : fmt::format("arrayc has it if {}-g++ is installed when arrayc is built", triple));
         return std::nullopt;
     }
     return std::string(path);
@@ -146,7 +150,7 @@ std::optional<std::string> link(std::string object, OutputKind kind, const Optio
     if (kind == OutputKind::Object) {
         return object;
     }
-    const std::optional<std::string> runtime = findRuntime(options.device, diagnostics);
+    const std::optional<std::string> runtime = findRuntime(options, diagnostics);
     if (!runtime) {
         return std::nullopt;
     }

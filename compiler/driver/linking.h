@@ -22,8 +22,8 @@ std::optional<OutputName> parseOutputName(std::string_view path);
 
 // These give nothing if they reported an error.
 
-/// The path of the runtime's archive, which lies in `../lib` from this executable.
-std::optional<std::string> findRuntime(Device device, Diagnostics& diagnostics);
+/// The path of the runtime's archive for the target and the device. It lies under `../lib` from this executable.
+std::optional<std::string> findRuntime(const Options& options, Diagnostics& diagnostics);
 
 /// The bytes of an output of `kind`, from those of an object file. Libraries hold the runtime too.
 std::optional<std::string> link(std::string object, OutputKind kind, const Options& options, Diagnostics& diagnostics);

@@ -2,6 +2,7 @@
 
 #include "ir/device.h"
 #include "ir/opcode.h"
+#include "support/architecture.h"
 
 #include <cstdint>
 #include <map>
@@ -36,6 +37,8 @@ struct Options {
     std::vector<std::string> libraryFolders;
     std::string output;
     std::string header;
+    /// Where `-MF` puts a rule for `make`, or empty.
+    std::string dependencyFile;
     /// Goes before the name of each export's C function.
     std::string prefix;
     std::optional<Stage> emit;
@@ -49,6 +52,7 @@ struct Options {
     int optimization = 2;
     ir::FloatMode floatMode = ir::FloatMode::Default;
     Device device = Device::Cpu;
+    Architecture architecture = hostArchitecture;
     std::string cpu = "portable";
     /// The name of a pass, `all`, or empty.
     std::string printAfter;

@@ -129,8 +129,4 @@ std::vector<std::string> passNames() {
     return Stages::names();
 }
 
-bool isKnownCpu(std::string_view name) {
-    return codegen::machineNamed(name).has_value();
-}
-
 } // namespace arrayc

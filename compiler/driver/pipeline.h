@@ -36,7 +36,4 @@ std::optional<int64_t> parseSize(std::string_view text);
 /// What `--print-after` accepts, besides `all`.
 std::vector<std::string> passNames();
 
-/// Whether `--cpu` accepts `name`.
-bool isKnownCpu(std::string_view name);
-
 } // namespace arrayc

@@ -4,7 +4,9 @@
 #include "driver/counts.h"
 #include "driver/stages.h"
 #include "explain/explain.h"
+#include "ir/entry.h"
 #include "ir/printer.h"
+#include "ir/walk.h"
 #include "lower/lower.h"
 
 #include <llvm/ADT/ArrayRef.h>
@@ -65,7 +67,7 @@ std::string explanationOf(const Options& options, const Export& done, const Sour
     explain::History history = {done.decisions.optimized, done.decisions.marked,        done.scheduled, {},
                                 options.optimization,     options.device != Device::Cpu};
     for (const codegen::Version& version : done.versions) {
-        history.lowered[version.target.level] = version.function.remarks;
+        history.lowered[version.target.name()] = version.function.remarks;
     }
     return explain::explain(history, sources);
 }
@@ -83,24 +85,40 @@ std::string textOf(const Options& options, const Export& done) {
     return ir::print(options.emit == Stage::Opt ? optimized : done.scheduled);
 }
 
-std::string generate(const Options& options, std::vector<Export>& exports, const std::vector<gpu::Kernel>& kernels,
-                     const codegen::Machine& machine, const Sources& sources) {
+/// Floats must round as they do in the export, so with any it gets the same versions.
+codegen::Versions lowerShapeFunction(const Options& options, const ir::Function& checked, const ir::Module& module,
+                                     codegen::Machine machine) {
+    const ir::Function shapes = ir::shapeFunctionOf(checked);
+    const Options quiet = {.timesPasses = options.timesPasses, .optimization = options.optimization};
+    const ir::Schedule none;
+    Export done = {none, shapes, shapes};
+    Diagnostics unused;
+    Stages(quiet, done.scheduled).schedule(none, std::nullopt, unused);
+    bool rounds = false;
+    walk(done.scheduled, ir::Function::body, [&](ir::OpId id) {
+        for (const ir::ValueId result : done.scheduled[id].results) {
+            rounds = rounds || ir::isFloat(done.scheduled.elementOf(result));
+        }
+    });
+    if (!rounds) {
+        machine.targets = {{machine.architecture()}};
+    }
+    return lowerVersions(quiet, done, module, machine);
+}
+
+std::string generate(const Options& options, const std::vector<codegen::Export>& exports,
+                     const std::vector<gpu::Kernel>& kernels, const codegen::Machine& machine, const Sources& sources) {
     const Timed timed(options, "llvm");
     const codegen::DeviceCode code = codegen::generateKernels(kernels, options.device);
     if (options.emit >= Stage::Ptx) {
         return code.text;
     }
-    std::vector<codegen::Versions> all;
-    all.reserve(exports.size());
-    for (Export& done : exports) {
-        all.push_back(std::move(done.versions));
-    }
     using codegen::Format;
     const Format format = options.emit == Stage::Llvm  ? Format::Llvm
                           : options.emit == Stage::Asm ? Format::Assembly
                                                        : Format::Object;
-    return codegen::generate(all, {machine, format, options.addsDebugInfo ? &sources : nullptr,
-                                   options.invocation.has_value(), options.device == Device::Cpu ? nullptr : &code});
+    return codegen::generate(exports, {machine, format, options.addsDebugInfo ? &sources : nullptr,
+                                       options.device == Device::Cpu ? nullptr : &code});
 }
 
 } // namespace
@@ -128,7 +146,7 @@ Translation translate(const Options& options, ir::Module module, const Sources& 
         Stages(quiet, function).checkParfors(none);
         Stages(quiet, function).optimizeMath();
     }
-    codegen::Machine machine = codegen::machineNamed(options.cpu).value_or(codegen::Machine{});
+    codegen::Machine machine = codegen::machineNamed(options.architecture, options.cpu).value_or(codegen::Machine{});
     // Beside a device the host has no vectors, and so no use for AVX-512.
     if (options.device != Device::Cpu && machine.targets.size() > 2) {
         machine.targets.pop_back();
@@ -166,7 +184,11 @@ Translation translate(const Options& options, ir::Module module, const Sources& 
         for (gpu::Kernel& kernel : kernels) {
             Stages(options, kernel.function).lowerKernel(module);
         }
-        translation.content = generate(options, exports, kernels, machine, sources);
+        std::vector<codegen::Export> lowered;
+        for (Export& done : exports) {
+            lowered.push_back({std::move(done.versions), lowerShapeFunction(options, done.checked, module, machine)});
+        }
+        translation.content = generate(options, lowered, kernels, machine, sources);
     }
     return translation;
 }

@@ -211,15 +211,14 @@ private:
     [[nodiscard]] std::string widthsOf(const Op& loop) const {
         std::vector<std::string> widths;
         bool streams = false;
-        for (const auto& [level, remarks] : history.lowered) {
+        for (const auto& [target, remarks] : history.lowered) {
             const auto isOwn = [&](Remark::Kind kind) {
                 return [&loop, kind](const Remark& remark) {
                     return remark.kind == kind && remark.subject == loop.plan.name();
                 };
             };
             if (const auto found = std::ranges::find_if(remarks, isOwn(Remark::Kind::Lanes)); found != remarks.end()) {
-                widths.push_back(
-                    fmt::format("{} on x86-64{}", found->detail, level == 1 ? "" : fmt::format("-v{}", level)));
+                widths.push_back(fmt::format("{} on {}", found->detail, target));
             }
             streams = streams || std::ranges::any_of(remarks, isOwn(Remark::Kind::Streamed));
         }

@@ -12,8 +12,8 @@ struct History {
     const ir::Function& marked;
     /// What `--emit=loops` shows.
     const ir::Function& scheduled;
-    /// The remarks of lowering, for each x86-64 level.
-    std::map<int, std::vector<ir::Remark>> lowered;
+    /// The remarks of lowering, by the name of each instruction set.
+    std::map<std::string, std::vector<ir::Remark>> lowered;
     int optimization = 2;
     bool isForDevice = false;
 };

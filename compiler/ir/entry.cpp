@@ -62,4 +62,40 @@ size_t cloneEntry(Builder& builder, const Function& source, Mapping& mapping, Vi
     return enter + 1 - body.ops.begin();
 }
 
+Function shapeFunctionOf(const Function& source) {
+    const std::vector<Slot>& slots = source.signature.slots;
+    Function shapes;
+    shapes.signature = {source.signature.name + ".shapes", source.signature.span, "", slots};
+    shapes.signature.slots.push_back({Slot::Role::Output});
+    shapes.floatMode = source.floatMode;
+    Builder builder(shapes, Function::body);
+    Mapping mapping;
+    for (size_t slot = 0; slot < slots.size(); ++slot) {
+        const ValueId given = source[Function::body].parameters[slot];
+        const ValueId own = shapes.addParameter(Function::body, source.typeOf(given));
+        if (slots[slot].isByValue()) {
+            mapping.set(given, own);
+        }
+    }
+    const Values table = {builder.index(std::ssize(slots)), builder.index(maximumRank),
+                          shapes.addParameter(Function::body, Type::scalar(Element::Pointer))};
+    const ValueId extents =
+        builder.produce({.code = Opcode::View, .operands = table, .role = Role::Output}, Type::array(Element::I64, 2));
+    cloneEntry(builder, source, mapping, [&](size_t slot, const Op& view, const Values& shape) {
+        for (size_t axis = 0; axis < shape.size() && shape.size() == slots[slot].dimensions.size(); ++axis) {
+            const size_t declared = isColumnMajor(slots[slot]) ? shape.size() - 1 - axis : axis;
+            builder.store(extents,
+                          {builder.index(static_cast<int64_t>(slot)), builder.index(static_cast<int64_t>(declared))},
+                          shape[axis]);
+        }
+        // The entry reads no array but a complex scalar.
+        const bool isRead = shape.empty() && view.role == Role::Input;
+        const Values operands =
+            isRead ? Values{shapes[Function::body].parameters[slot]} : Values(shape.size(), builder.index(0));
+        return builder.produce({.code = isRead ? Opcode::View : Opcode::Allocate, .operands = operands},
+                               source.typeOf(view.result()));
+    });
+    return shapes;
+}
+
 } // namespace arrayc::ir

@@ -26,4 +26,8 @@ using ViewMaker = llvm::function_ref<ValueId(size_t slot, const Op& view, const 
 /// scalars. Gives the position in the body of the first operation after the entry.
 size_t cloneEntry(Builder& builder, const Function& source, Mapping& mapping, ViewMaker makeView);
 
+/// A function that takes the arguments of the export and then a table with a row of `maximumRank` words for each. It
+/// writes there the shape that the export takes each array to have, and uses no array.
+Function shapeFunctionOf(const Function& source);
+
 } // namespace arrayc::ir

@@ -4,7 +4,7 @@ namespace arrayc::ir {
 
 namespace {
 
-/// The address space of x86-64.
+/// The largest address space of any target.
 constexpr int64_t largestReach = int64_t{1} << 57;
 
 /// How many elements away strides of this sign lead, over all axes. Each axis is capped far above any real array, so

@@ -40,6 +40,8 @@ struct Signature {
 
     /// Of the C function that queues a call in a context.
     [[nodiscard]] std::string queuedName() const { return name + "_on"; }
+    /// Of the C function that gives this signature as data.
+    [[nodiscard]] std::string describingName() const { return "arrayc_signature_of_" + name; }
 };
 
 } // namespace arrayc::ir

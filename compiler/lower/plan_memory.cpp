@@ -7,9 +7,9 @@ using namespace ir;
 
 namespace {
 
-// Callers may run on small stacks, such as the 128 KiB of a musl thread.
+// A caller may have a stack of only 64 KiB, of which a sort can take 24.
 constexpr int64_t largestStackArray = 4096;
-constexpr int64_t mostStackBytes = 32768;
+constexpr int64_t mostStackBytes = 24576;
 
 class Planner {
 public:

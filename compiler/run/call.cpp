@@ -67,33 +67,7 @@ void fillRandomly(const Array& array, uint64_t seed) {
 std::map<size_t, Shape> findShapes(const ir::Module& module, const ir::Function& function,
                                    std::vector<uint64_t> words) {
     const std::vector<Slot>& slots = function.signature.slots;
-    ir::Function entry;
-    ir::Builder builder(entry, ir::Function::body);
-    ir::Mapping mapping;
-    for (size_t slot = 0; slot < slots.size(); ++slot) {
-        const ir::ValueId given = function[ir::Function::body].parameters[slot];
-        const ir::ValueId own = entry.addParameter(ir::Function::body, function.typeOf(given));
-        if (slots[slot].isByValue()) {
-            mapping.set(given, own);
-        }
-    }
-    const ir::Values table = {builder.index(std::ssize(slots)), builder.index(ir::maximumRank),
-                              entry.addParameter(ir::Function::body, ir::Type::scalar(Element::Pointer))};
-    const ir::ValueId extents = builder.produce({.code = ir::Opcode::View, .operands = table, .role = ir::Role::Output},
-                                                ir::Type::array(Element::I64, 2));
-    cloneEntry(builder, function, mapping, [&](size_t slot, const ir::Op& view, const ir::Values& shape) {
-        for (size_t axis = 0; axis < shape.size() && shape.size() == slots[slot].dimensions.size(); ++axis) {
-            builder.store(extents,
-                          {builder.index(static_cast<int64_t>(slot)), builder.index(static_cast<int64_t>(axis))},
-                          shape[axis]);
-        }
-        // The entry reads no array but a complex scalar.
-        const bool isRead = shape.empty() && view.role == ir::Role::Input;
-        const ir::Values operands = isRead ? ir::Values{entry[ir::Function::body].parameters[slot]}
-                                           : ir::Values(shape.size(), builder.index(0));
-        return builder.produce({.code = isRead ? ir::Opcode::View : ir::Opcode::Allocate, .operands = operands},
-                               function.typeOf(view.result()));
-    });
+    const ir::Function entry = ir::shapeFunctionOf(function);
     std::vector<std::array<int64_t, ir::maximumRank>> found(slots.size() + 1);
     words.push_back(reinterpret_cast<uint64_t>(found.data()));
     if (const interp::Outcome outcome = interp::run(module, entry, words); outcome.status != ir::Status::Ok) {
@@ -101,10 +75,7 @@ std::map<size_t, Shape> findShapes(const ir::Module& module, const ir::Function&
     }
     std::map<size_t, Shape> shapes;
     for (size_t slot = 0; slot < slots.size(); ++slot) {
-        Shape& shape = shapes[slot] = {found[slot].begin(), found[slot].begin() + std::ssize(slots[slot].dimensions)};
-        if (isColumnMajor(slots[slot])) {
-            std::ranges::reverse(shape);
-        }
+        shapes[slot] = {found[slot].begin(), found[slot].begin() + std::ssize(slots[slot].dimensions)};
     }
     return shapes;
 }

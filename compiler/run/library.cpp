@@ -1,6 +1,6 @@
 #include "run/library.h"
 
-#include "codegen/codegen.h"
+#include "runtime/public.h"
 
 #include <llvm/Support/DynamicLibrary.h>
 
@@ -16,14 +16,16 @@ Library::Library(const std::string& path) {
     const auto find = [&]<typename Pointer>(Pointer& function, const char* name) {
         function = reinterpret_cast<Pointer>(library.getAddressOfSymbol(name));
     };
-    find(caller, codegen::callerName);
+    decltype(&arrayc_signature_at) signatureAt = nullptr;
+    find(signatureAt, "arrayc_signature_at");
+    signature = signatureAt(0);
     find(lastError, "arrayc_last_error");
     find(getThreads, "arrayc_get_threads");
     find(setThreads, "arrayc_set_threads");
 }
 
 void Library::invoke(const Call& call) const {
-    if (caller(call.words.data()) != 0) {
+    if (signature->call(reinterpret_cast<const arrayc_value*>(call.words.data())) != 0) {
         throw Failure{lastError()};
     }
 }

@@ -2,9 +2,11 @@
 
 #include "run/call.h"
 
+struct arrayc_signature;
+
 namespace arrayc::run {
 
-/// A shared library with one export and its caller, loaded into this process for good. Its methods throw a `Failure`.
+/// A shared library with one export, loaded into this process for good. Its methods throw a `Failure`.
 class Library {
 public:
     explicit Library(const std::string& path);
@@ -15,7 +17,7 @@ public:
     void (*setThreads)(int) = nullptr;
 
 private:
-    int (*caller)(const uint64_t*) = nullptr;
+    const arrayc_signature* signature = nullptr;
     const char* (*lastError)() = nullptr;
 };
 

@@ -91,4 +91,9 @@ std::string Sources::describe(Span span) const {
     return fmt::format("{}:{}:{}", name(span.file), place.line, place.column);
 }
 
+std::string Sources::describeWithoutFolder(Span span) const {
+    const std::string place = describe(span);
+    return place.substr(place.rfind('/') + 1);
+}
+
 } // namespace arrayc

@@ -48,6 +48,8 @@ public:
     [[nodiscard]] Span lineOf(Span span) const;
     /// `file:line:column`
     [[nodiscard]] std::string describe(Span span) const;
+    /// For the messages of a library, whose bytes must not depend on where it was built.
+    [[nodiscard]] std::string describeWithoutFolder(Span span) const;
 
 private:
     struct File {

@@ -57,8 +57,7 @@ int arrayc::runtime::runInContext(Backend& backend, const arrayc_rt_export& func
 }
 
 int arrayc_rt_device_run(const arrayc_rt_export* function, const uint64_t* words) {
-    const auto& driver =
-        *static_cast<const GpuDriver*>(arrayc_process_v1.drivers[function->module->runner->kind].load());
+    const auto& driver = *static_cast<const GpuDriver*>(process().drivers[function->module->runner->kind].load());
     // This also refuses a child of fork, in which the mutex may be held for ever.
     if (int count = 0; const int status = driver.countDevices(count)) {
         return status;

@@ -152,8 +152,9 @@ void DefaultGpu::close() {
 }
 
 void registerDriver(const GpuDriver& driver) {
+    keepLoaded();
     const Driver* none = nullptr;
-    arrayc_process_v1.drivers[driver.kind].compare_exchange_strong(none, &driver);
+    process().drivers[driver.kind].compare_exchange_strong(none, &driver);
 }
 
 } // namespace arrayc::runtime

@@ -84,7 +84,7 @@ struct GpuDriver : Driver {
     DefaultGpu* defaultGpu;
 };
 
-/// Unless another library has done so for this kind.
+/// Unless another library has done so for this kind. Either way this one stays loaded, as drivers keep its kernels.
 void registerDriver(const GpuDriver& driver);
 
 /// For an `arrayc_rt_runner`.

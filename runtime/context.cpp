@@ -41,6 +41,7 @@ void arrayc_context::serve() {
         if (task == nullptr) {
             return;
         }
+        fesetmode(&task->floatingPointMode);
         run(*task);
     }
 }
@@ -62,6 +63,7 @@ void arrayc_context::submit(Task& task) {
         return run(task);
     }
     const Lock lock(mutex);
+    fegetmode(&task.floatingPointMode);
     task.next = nullptr;
     (first == nullptr ? first : last->next) = &task;
     last = &task;
@@ -93,6 +95,7 @@ int arrayc_context::runAndWait(int (*work)(void*, int), void* argument) {
     return waited.status;
 }
 
+// The first error is chosen anew, since one on the device may have come before the host's.
 int arrayc_context::settle(int status) {
     if (status != ARRAYC_OK) {
         lastError() = firstError;

@@ -4,6 +4,7 @@
 #include "runtime/errors.h"
 #include "runtime/pool.h"
 
+#include <cfenv>
 #include <pthread.h>
 #include <sys/types.h>
 
@@ -15,6 +16,8 @@ struct Task {
     /// the task if that is needed.
     int (*run)(Task& task, arrayc_context& context, int status);
     Task* next = nullptr;
+    /// That of the thread that queued it.
+    femode_t floatingPointMode{};
 };
 
 /// What `arrayc_allocate` gave.

@@ -203,7 +203,11 @@ int arrayc_merge(arrayc_context* context, const arrayc_merging* mergings, int co
     }
     const Lock lock(process().merging);
     while (Meeting* meeting = pop(meetings)) {
-        status == ARRAYC_OK ? submit(*context, *meeting) : free(meeting);
+        if (status == ARRAYC_OK) {
+            submit(*context, *meeting);
+        } else {
+            free(meeting);
+        }
     }
     return status;
 }

@@ -2,7 +2,6 @@
 #include "runtime/context.h"
 #include "runtime/process.h"
 
-#include <cfenv>
 #include <cstdlib>
 #include <cstring>
 #include <memory>
@@ -16,7 +15,6 @@ namespace {
 /// Its arguments follow it, and then what they point to on the host.
 struct QueuedCall : Task {
     const arrayc_rt_export* function;
-    femode_t floatingPointMode{};
 
     uint64_t* words() { return reinterpret_cast<uint64_t*>(this + 1); }
 };
@@ -25,7 +23,6 @@ int runCall(Task& task, arrayc_context& context, int status) {
     auto& call = static_cast<QueuedCall&>(task);
     const arrayc_rt_export& function = *call.function;
     if (status == ARRAYC_OK) {
-        fesetmode(&call.floatingPointMode);
         const WorkerGroup before = process().useWorkers(context.workers);
         status = function.module == nullptr ? function.call(call.words())
                                             : function.module->runner->run(*context.backend, function, call.words());
@@ -53,7 +50,6 @@ int arrayc_rt_queue(arrayc_context* context, const arrayc_rt_export* function, c
         return failForMemory();
     }
     auto* call = ::new (memory) QueuedCall{{runCall}, function};
-    fegetmode(&call->floatingPointMode);
     auto* copy = reinterpret_cast<std::byte*>(call->words() + hostBytes.size());
     for (size_t slot = 0; slot < hostBytes.size(); ++slot) {
         call->words()[slot] = words[slot];

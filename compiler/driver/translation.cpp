@@ -53,8 +53,11 @@ codegen::Versions lowerVersions(const Options& options, const Export& done, cons
             target.effort = versions.empty() && machine.targets.size() > 1 ? lower::Effort::Least : lower::Effort::Less;
         }
         codegen::Version& version = versions.emplace_back(target, scheduledFor(options, done, target, machine));
-        Stages stages(options, version.function);
-        options.device == Device::Cpu ? stages.lower(module, target) : stages.lowerHost(module, target);
+        if (options.device == Device::Cpu) {
+            Stages(options, version.function).lower(module, target);
+        } else {
+            Stages(options, version.function).lowerHost(module, target);
+        }
         version.routines = lower::outlineMath(version.function, target);
         for (ir::Function& routine : version.routines) {
             Stages(options, routine).lower(module, target);

@@ -25,6 +25,7 @@ public:
     explicit Binder(Function& function) : function(function) {
         walk(function, Function::body, [&](OpId id) {
             const Op& op = function[id];
+            kernelsAssert = kernelsAssert || (op.code == Opcode::Launch && op.status == Status::Assert);
             if (op.code == Opcode::Launch || op.code == Opcode::Detach) {
                 std::ranges::copy_if(op.operands, std::inserter(inBuffers, inBuffers.end()),
                                      [&](ValueId value) { return function.typeOf(value).isArray; });
@@ -47,8 +48,16 @@ public:
             launch(builder, op);
             return Values{};
         }
+        if (op.code == Opcode::Enter) {
+            builder.append(call("enter", {}));
+            return std::nullopt;
+        }
         if (isLoop(op.code) || sorts(op.code) || mustFollowChecks(op)) {
-            return needsBuffers(id) ? std::nullopt : std::optional(runOnHost(builder, id));
+            const bool isWholeOnHost = !needsBuffers(id);
+            if (mayNeverEnd(id) || (isWholeOnHost && contains(function, id, mustFollowChecks))) {
+                builder.append(call("check", {}));
+            }
+            return isWholeOnHost ? std::optional(runOnHost(builder, id)) : std::nullopt;
         }
         const bool usesBuffer = analysis::touchesArray(function, op) && inBuffers.contains(op.operands[0]);
         return usesBuffer ? std::optional(useBuffer(builder, op)) : std::nullopt;
@@ -60,6 +69,13 @@ private:
         const Values& parameters = function[Function::body].parameters;
         const size_t position = std::ranges::find(parameters, view.operands.back()) - parameters.begin();
         return position < parameters.size() && function.signature.slots[position].isOnHost();
+    }
+
+    /// An assertion in a kernel may be what ends the loop, or keeps its count small.
+    [[nodiscard]] bool mayNeverEnd(OpId id) const {
+        return kernelsAssert && contains(function, id, [&](const Op& op) {
+                   return op.code == Opcode::While || (isLoop(op.code) && !function.isConstant(op.operands[0]));
+               });
     }
 
     [[nodiscard]] bool needsBuffers(OpId id) const {
@@ -143,9 +159,6 @@ private:
 
     Values runOnHost(Builder& builder, OpId id) {
         const analysis::Effects effects = analysis::effectsOf(function, id);
-        if (contains(function, id, mustFollowChecks)) {
-            builder.append(call("check", {}));
-        }
         Mapping mapping;
         for (const ValueId array : freeValues(function, id)) {
             if (inBuffers.contains(array)) {
@@ -161,6 +174,7 @@ private:
     }
 
     Function& function;
+    bool kernelsAssert = false;
     ValueSet inBuffers;
     std::unordered_map<ValueId, ValueId> handles;
     /// For the pointer of an input, whether a result would overwrite it.

@@ -43,6 +43,8 @@ public:
             clone(builder, source, op, mapping);
         }
         host.append({.code = Opcode::Launch, .operands = arguments, .number = number, .text = launch.text});
+        // So that the host knows what it must not run ahead of.
+        host.last().status = effects.asserts ? Status::Assert : Status::Ok;
         return std::move(kernel);
     }
 

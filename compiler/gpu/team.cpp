@@ -7,6 +7,13 @@ namespace arrayc::gpu {
 
 using namespace ir;
 
+namespace {
+
+/// A loop that all threads take ends within so many steps of a failure. A sum of as many terms needs no blocks.
+constexpr int64_t stepsBetweenChecks = schedule::longestPlainSum;
+
+} // namespace
+
 Team::Team(Block& block, const Nest& nest, const SharedLoops& shared, const schedule::Scatters& scatters, ValueId bits)
     : block(block), builder(block.builder), function(builder.function), nest(nest), shared(shared), scatters(scatters),
       bits(bits), member(block.memberOf(bits)) {
@@ -62,7 +69,11 @@ void Team::run(const std::vector<OpId>& ops, Mapping& mapping) {
         if (writes) {
             block.barrier();
         }
-        std::ranges::count(shared.loops, id) > 0 ? runShared(id, mapping) : runUnshared(id, mapping);
+        if (std::ranges::count(shared.loops, id) > 0) {
+            runShared(id, mapping);
+        } else {
+            runUnshared(id, mapping);
+        }
         if (writes) {
             block.barrier();
         }
@@ -83,16 +94,39 @@ void Team::runAround(const Op& op, Mapping& mapping) {
     }
     // An assertion may be what keeps the count small.
     if (followsAssertion) {
-        block.barrier();
-        operands[0] = builder.select(builder.load(hasFailed), builder.index(0), operands[0]);
-        block.barrier();
+        operands[0] = builder.select(agreeOnFailure(), builder.index(0), operands[0]);
     }
-    const auto runStep = [&](ValueId index, const Values& carried) {
-        mapping.set(function[op.body()].parameters, withAxis(carried, index, false));
-        return runRegion(op.body());
+    const auto runSteps = [&](ValueId first, ValueId count, const Values& initial) {
+        return builder.loop(
+            count, op.order, schedule::accumulatorsOf(op, initial), [&](ValueId step, const Values& carried) {
+                mapping.set(function[op.body()].parameters, withAxis(carried, builder.add(first, step), false));
+                return runRegion(op.body());
+            });
     };
-    mapping.set(op.results, builder.loop(operands[0], op.order,
-                                         schedule::accumulatorsOf(op, std::span(operands).subspan(1)), runStep));
+    const Values initial(operands.begin() + 1, operands.end());
+    if (!hasFailed || function.integerOf(operands[0]).value_or(INT64_MAX) <= stepsBetweenChecks) {
+        mapping.set(op.results, runSteps(builder.index(0), operands[0], initial));
+        return;
+    }
+    const ValueId length = builder.index(stepsBetweenChecks);
+    const ValueId rounds = builder.groups(builder.max(operands[0], builder.index(0)), length);
+    const auto runRound = [&](ValueId round, const Values& before) {
+        const ValueId first = builder.multiply(round, length);
+        const ValueId count = builder.min(builder.subtract(operands[0], first), length);
+        Values after =
+            builder.combine(op.reducers, before, runSteps(first, count, schedule::startOfPart(builder, op, before)));
+        after.push_back(builder.invert(agreeOnFailure()));
+        return after;
+    };
+    mapping.set(op.results, builder.carry(rounds, initial, runRound));
+    builder.last().code = Opcode::While;
+}
+
+ValueId Team::agreeOnFailure() {
+    block.barrier();
+    const ValueId seen = builder.load(hasFailed);
+    block.barrier();
+    return seen;
 }
 
 void Team::runShared(OpId id, Mapping& mapping) {

@@ -23,6 +23,8 @@ private:
     void runAround(const ir::Op& op, ir::Mapping& mapping);
     void runShared(ir::OpId id, ir::Mapping& mapping);
     void runUnshared(ir::OpId id, ir::Mapping& mapping);
+    /// Whether a check has failed, with the same answer in every thread of the block.
+    ir::ValueId agreeOnFailure();
     ir::Values attempt(ir::ValueId condition, llvm::function_ref<ir::Values()> then);
 
     Block& block;

@@ -30,6 +30,8 @@ int arrayc_rt_device_run(const arrayc_rt_export* function, const uint64_t* words
 /// number of axes with strides, and the extent and the stride of each.
 int arrayc_rt_device_view(int64_t origin, std::byte* address, int64_t below, int64_t bytes, const int64_t* layout,
                           arrayc::runtime::Buffer** buffer);
+/// After the checks of the arguments: fails unless the device can reach each of those that live there.
+int arrayc_rt_device_enter();
 /// Keeps an input as it is now, if results would overwrite it before it is read.
 int arrayc_rt_device_snapshot(arrayc::runtime::Buffer* buffer, int64_t isEndangered);
 int arrayc_rt_device_allocate(int64_t bytes, arrayc::runtime::Buffer** buffer);

@@ -36,7 +36,8 @@ bool Buffer::overlaps(const Buffer& other) const {
 }
 
 int Buffer::checkDevice() {
-    return home != Home::Device || std::exchange(isChecked, true) ? ARRAYC_OK : gpu.checkRange(device, bytes);
+    return home != Home::Device || bytes == 0 || std::exchange(isChecked, true) ? ARRAYC_OK
+                                                                                : gpu.checkRange(device, bytes);
 }
 
 int Buffer::leaveHome() {

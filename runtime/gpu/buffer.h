@@ -6,9 +6,12 @@ namespace arrayc::runtime {
 
 /// Where the elements of an array with strides lie in its span. What is between them belongs to others.
 struct Layout {
+    /// The parts of complex numbers are one more.
+    static constexpr size_t mostAxes = ARRAYC_MAX_RANK + 1;
+
     int64_t elementBytes = 0;
     int64_t rank = 0;
-    std::array<std::array<int64_t, 2>, 9> extentsAndStrides = {};
+    std::array<std::array<int64_t, 2>, mostAxes> extentsAndStrides = {};
 };
 
 class Buffer {
@@ -22,6 +25,8 @@ public:
     /// Lets the caller's memory be one of the copies. Unless `isDefined`, nothing is read from it.
     void borrow(Home where, std::byte* address, int64_t before, const int64_t* described, bool isDefined);
     [[nodiscard]] bool overlaps(const Buffer& other) const;
+    /// Fails if the caller's memory is not on the device, where it should be. Only the first call asks the driver.
+    int checkDevice();
     /// Moves an input into memory of its own.
     int leaveHome();
     /// Brings the caller's memory up to date.
@@ -39,7 +44,6 @@ public:
     Buffer* next = nullptr;
 
 private:
-    int checkDevice();
     /// A context must skip its work after an earlier call has failed.
     int checkBeforeWriting();
     int download();

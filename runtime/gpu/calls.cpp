@@ -91,6 +91,14 @@ int arrayc_rt_device_view(int64_t origin, std::byte* address, int64_t below, int
     return ARRAYC_OK;
 }
 
+int arrayc_rt_device_enter() {
+    int status = ARRAYC_OK;
+    for (Buffer* buffer = current->buffers; buffer != nullptr && status == ARRAYC_OK; buffer = buffer->next) {
+        status = buffer->checkDevice();
+    }
+    return status;
+}
+
 // A result comes back from the device as a whole, so on the host even the very same array is in danger.
 int arrayc_rt_device_snapshot(Buffer* buffer, int64_t isEndangered) {
     const auto overwrites = [&](const Buffer& other) { return other.isWritten && other.overlaps(*buffer); };

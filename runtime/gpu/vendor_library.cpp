@@ -6,18 +6,22 @@
 
 namespace arrayc::runtime {
 
+// The test for a child comes before the lock, which a thread of the parent may have held.
 int VendorLibrary::load() {
+    const pid_t self = getpid();
+    if (pid_t other = 0; !starter.compare_exchange_strong(other, self) && other != self) {
+        return fail(ARRAYC_ERROR_DEVICE, "%s cannot be used in a child of fork", description);
+    }
     const Lock lock(mutex);
-    if (process != 0) {
-        return process == getpid() ? ARRAYC_OK
-                                   : fail(ARRAYC_ERROR_DEVICE, "%s cannot be used in a child of fork", description);
+    if (hasStarted) {
+        return ARRAYC_OK;
     }
+    starter = self;
     handle = handle != nullptr ? handle : dlopen(file, RTLD_NOW | RTLD_LOCAL);
-    if (handle == nullptr) {
-        return fail(ARRAYC_ERROR_DEVICE, "%s is not installed: %s", description, dlerror());
-    }
-    const int status = start(*this);
-    process = status == ARRAYC_OK ? getpid() : 0;
+    const int status =
+        handle != nullptr ? start(*this) : fail(ARRAYC_ERROR_DEVICE, "%s is not installed: %s", description, dlerror());
+    hasStarted = status == ARRAYC_OK;
+    starter = hasStarted ? self : 0;
     return status;
 }
 

@@ -3,6 +3,7 @@
 #include "runtime/errors.h"
 #include "runtime/public.h"
 
+#include <atomic>
 #include <dlfcn.h>
 #include <pthread.h>
 #include <sys/types.h>
@@ -37,8 +38,9 @@ private:
     pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
     void* handle = nullptr;
     const char* missing = nullptr;
-    /// The one in which the driver has started, or 0.
-    pid_t process = 0;
+    bool hasStarted = false;
+    /// The process in which the driver has started or is starting, or 0.
+    std::atomic<pid_t> starter = 0;
 };
 
 } // namespace arrayc::runtime

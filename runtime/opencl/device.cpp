@@ -52,6 +52,9 @@ int Device::allocate(int64_t bytes, std::byte*& array) {
     void* start = mmap(nullptr, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     Range* range = start == MAP_FAILED ? nullptr : create<Range>(static_cast<std::byte*>(start), bytes, buffer);
     if (range == nullptr) {
+        if (start != MAP_FAILED) {
+            munmap(start, bytes);
+        }
         api.releaseBuffer(buffer);
         return failForMemory();
     }

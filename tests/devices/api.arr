@@ -20,3 +20,4 @@ export fn running(@strided inout a: f32[n], @strided inout b: f32[n]) {
         b[i] -= b[i - 1]
     }
 }
+export fn raised(inout x: f32[n]) -> f32 { x += 1; return x[0] }

@@ -156,6 +156,25 @@ def check_wrong_arguments_are_refused(backend):
     fails("ARGUMENT", context.destroy)
 
 
+def check_a_refused_call_writes_nothing(backend):
+    context = backend.context()
+    x, on_host = context.put(X), np.zeros((), np.float32)
+    wrong = Array(context, 0 if backend.kind == "cpu" else on_host.ctypes.data, on_host)
+    context.queue("raised", x, out=[wrong])
+    fails("ARGUMENT", context.wait)
+    same(x.get(), X)
+
+
+def check_a_merge_rounds_as_its_own_caller_does(backend):
+    context, libm, upward = backend.context(), ctypes.CDLL("libm.so.6"), 0x800
+    one, tiny = context.put(np.ones(1, np.float32)), context.put(np.full(1, 1e-10, np.float32))
+    libm.fesetround(upward)
+    context.queue("total", one)
+    libm.fesetround(0)
+    context.merge((one, "+", tiny))
+    same(one.get(), [1])
+
+
 def check_each_type_and_operation_merges(backend):
     first, second = backend.context(), backend.context()
     functions = (np.add, np.multiply, np.minimum, np.maximum, lambda _, source: source)

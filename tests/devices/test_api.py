@@ -59,6 +59,24 @@ def test_a_child_of_fork_gets_an_error(build):
     assert call_elsewhere(build(SOURCE, "opencl"), forks) == "7 OpenCL cannot be used in a child of fork\n"
 
 
+def test_a_child_of_fork_gets_an_error_while_the_driver_starts(build, tmp_path):
+    (tmp_path / "slow.c").write_text(
+        "#include <unistd.h>\n__attribute__((constructor)) void start(void) { write(100, start, 1); pause(); }"
+    )
+    succeed("cc", "-shared", "-fPIC", tmp_path / "slow.c", "-o", tmp_path / "libcuda.so.1")
+    forks = """
+import threading
+started, starting = os.pipe()
+os.dup2(starting, 100)
+threading.Thread(target=total, daemon=True).start()
+os.read(started, 1)
+if os.fork():
+    os.wait()
+    os._exit(0)"""
+    said = call_elsewhere(build(SOURCE, "cuda"), forks, LD_LIBRARY_PATH=str(tmp_path))
+    assert said == "7 NVIDIA's CUDA driver cannot be used in a child of fork\n"
+
+
 @pytest.mark.parametrize("output", ["api.so", "api.a"])
 def test_a_library_for_the_cpu_holds_no_gpu_code(output, tmp_path):
     for device, marks in (("cpu", []), ("cuda", [b"libcuda", b".entry"]), ("opencl", [b"libOpenCL", b"get_group_id"])):

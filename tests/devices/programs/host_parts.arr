@@ -85,3 +85,32 @@ export fn walk(inout a: f32[n], at: i64[n], steps: i64) {
 
 #> same(loosely_bounded([1, 0, 1]), [6, 0, 18])
 #> fails("INDEX", walk, np.zeros(3, "f4"), [0, 3, 1], 10**12)
+
+# Only an assertion in a kernel keeps these loops from going on for ever.
+export fn hops(stride: i64[n]) -> i64 {
+    parfor i in 0..n { assert stride[i] > 0 }
+    var at = 0
+    var count = 0
+    while at < n { at += stride[at]; count += 1 }
+    return count
+}
+export fn powers(a: i64[n, m], steps: i64) -> (i64[n], i64[n]) {
+    var last = zeros(i64[n])
+    var totals = zeros(i64[n])
+    parfor i in 0..n {
+        var power = 1
+        var total = 0
+        for t in 0..steps {
+            power = sum(a[i] * power)
+            total += power * t
+            assert power < 100
+        }
+        last[i], totals[i] = power, total
+    }
+    return last, totals
+}
+
+#> same(hops([1, 2, 1]), 2)
+#> fails("ASSERT", hops, [1, 0, 1])
+#> same(powers([[2, 1], [1, 1]], 3), ([27, 8], [63, 20]))
+#> fails("ASSERT", powers, [[5, 6], [7, 8]], 10**12)

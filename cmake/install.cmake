@@ -4,6 +4,15 @@ include(CMakePackageConfigHelpers)
 write_basic_package_version_file(arrayc-config-version.cmake COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
 configure_file(cmake/arrayc.pc.in arrayc.pc @ONLY)
 
+# Debian's LLVM needs no search path. One would lead dpkg-shlibdeps to a link in llvm-19-dev, and now and then it would
+# then leave out the dependency.
+get_target_property(llvm_library LLVM LOCATION)
+file(REAL_PATH ${llvm_library} llvm_library)
+cmake_path(GET llvm_library PARENT_PATH llvm_folder)
+if(NOT llvm_folder IN_LIST CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES)
+    set_target_properties(arrayc PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+endif()
+
 install(TARGETS arrayc DESTINATION bin)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/arrayc DESTINATION lib)
 install(DIRECTORY cmake/package/ DESTINATION lib/cmake/arrayc)

@@ -41,7 +41,7 @@ void arrayc_context::serve() {
         if (task == nullptr) {
             return;
         }
-        fesetmode(&task->floatingPointMode);
+        task->floatingPointMode.apply();
         run(*task);
     }
 }
@@ -63,7 +63,6 @@ void arrayc_context::submit(Task& task) {
         return run(task);
     }
     const Lock lock(mutex);
-    fegetmode(&task.floatingPointMode);
     task.next = nullptr;
     (first == nullptr ? first : last->next) = &task;
     last = &task;

@@ -2,9 +2,9 @@
 
 #include "runtime/backend.h"
 #include "runtime/errors.h"
+#include "runtime/floating_point_mode.h"
 #include "runtime/pool.h"
 
-#include <cfenv>
 #include <pthread.h>
 #include <sys/types.h>
 
@@ -16,8 +16,8 @@ struct Task {
     /// the task if that is needed.
     int (*run)(Task& task, arrayc_context& context, int status);
     Task* next = nullptr;
-    /// That of the thread that queued it.
-    femode_t floatingPointMode{};
+    /// That of the thread that made it.
+    FloatingPointMode floatingPointMode = {};
 };
 
 /// What `arrayc_allocate` gave.

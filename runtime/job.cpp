@@ -39,7 +39,6 @@ Share::Steps Share::take(bool isOwner) {
 Job::Job(arrayc_rt_task task, void* context, int64_t count, std::span<Share> shares)
     : task(task), context(context), count(count), unitsPerStep(divideRoundingUp(count, UINT32_MAX)), shares(shares),
       helpers(static_cast<uint32_t>(shares.size() - 1)) {
-    fegetmode(&floatingPointMode);
     const auto steps = static_cast<uint64_t>(divideRoundingUp(count, unitsPerStep));
     const auto start = [&](size_t seat) { return static_cast<uint32_t>(steps * seat / shares.size()); };
     for (size_t seat = 0; seat < shares.size(); ++seat) {
@@ -75,7 +74,7 @@ void Job::work(size_t seat) {
 
 void Job::help(size_t seat) {
     noteAcquire(this);
-    fesetmode(&floatingPointMode);
+    floatingPointMode.apply();
     work(seat);
     noteRelease(&failure);
 }

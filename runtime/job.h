@@ -2,9 +2,9 @@
 
 #include "runtime/abi.h"
 #include "runtime/errors.h"
+#include "runtime/floating_point_mode.h"
 
 #include <atomic>
-#include <cfenv>
 #include <span>
 
 namespace arrayc::runtime {
@@ -57,7 +57,7 @@ private:
     /// 1, unless there are more units than a share can count.
     int64_t unitsPerStep;
     std::span<Share> shares;
-    femode_t floatingPointMode{};
+    FloatingPointMode floatingPointMode;
     std::atomic<int> status = 0;
 
     /// The number of seats not yet vacated, and a flag that says that the caller sleeps.

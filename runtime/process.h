@@ -33,8 +33,8 @@ void releaseAll(void** frame);
 void forgetWorkers();
 } // namespace own
 
-/// What all libraries in a process share. A change to its layout, or to that of what it leads to, needs a new version
-/// in the note of `process.cpp`.
+/// What all libraries in a process share. A change to its layout, or to that of what it leads to, needs a new
+/// `NoteType`.
 struct Process {
     decltype(&own::lastError) lastError = own::lastError;
     decltype(&own::runUnits) runUnits = own::runUnits;

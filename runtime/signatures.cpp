@@ -3,18 +3,12 @@
 #include "runtime/abi.h"
 #include "runtime/backend.h"
 #include "runtime/errors.h"
+#include "runtime/notes.h"
 
 #include <algorithm>
 #include <cinttypes>
 
 using namespace arrayc::runtime;
-
-// The linker gathers the section `arrayc_signatures` of every object, and names its ends.
-extern "C" {
-[[gnu::weak]] extern const arrayc_signature* const __start_arrayc_signatures[];
-[[gnu::weak]] extern const arrayc_signature* const __stop_arrayc_signatures[];
-}
-asm(".hidden __start_arrayc_signatures, __stop_arrayc_signatures");
 
 namespace {
 
@@ -113,8 +107,7 @@ int checkArray(const arrayc_signature& signature, int64_t position, const arrayc
 } // namespace
 
 const arrayc_signature* arrayc_signature_at(int64_t index) {
-    const int64_t count = __stop_arrayc_signatures - __start_arrayc_signatures;
-    return index >= 0 && index < count ? __start_arrayc_signatures[index] : nullptr;
+    return static_cast<const arrayc_signature*>(followNote(findOwnObject(), NoteType::Signature, index));
 }
 
 int64_t arrayc_find_shape(const arrayc_signature* signature, const arrayc_value* values, int64_t argument,

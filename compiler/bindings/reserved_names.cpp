@@ -25,70 +25,80 @@ constexpr std::string_view keywords = R"(
 
 /// Each is also taken with `f` or `l` after it.
 constexpr std::string_view mathFunctions = R"(
-    acos acosh asin asinh atan atan2 atanh cabs cacos cacosh carg casin casinh catan catanh cbrt ccos ccosh ceil
-    cexp cimag clog clog10 conj copysign cos cosh cpow cproj creal csin csinh csqrt ctan ctanh drem erf erfc exp
-    exp10 exp2 expm1 fabs fdim finite floor fma fmax fmin fmod frexp gamma hypot ilogb isinf isnan j0 j1 jn ldexp
-    lgamma llrint llround log log10 log1p log2 logb lrint lround modf nan nearbyint nextafter nextdown nexttoward
-    nextup pow pow10 remainder remquo rint round roundeven scalb scalbln scalbn signbit significand sin sincos sinh
-    sqrt tan tanh tgamma trunc y0 y1 yn
+    acos acosh asin asinh atan atan2 atanh cabs cacos cacosh canonicalize carg casin casinh catan catanh cbrt ccos
+    ccosh ceil cexp cimag clog clog10 conj copysign cos cosh cpow cproj creal csin csinh csqrt ctan ctanh drem erf
+    erfc exp exp10 exp2 expm1 fabs fadd fdim fdiv ffma finite floor fma fmax fmaximum fmaximum_mag fmaximum_mag_num
+    fmaximum_num fmaxmag fmin fminimum fminimum_mag fminimum_mag_num fminimum_num fminmag fmod fmul frexp fromfp
+    fromfpx fsqrt fsub gamma getpayload hypot ilogb isinf isnan j0 j1 jn ldexp lgamma llogb llrint llround log log10
+    log1p log2 logb lrint lround modf nan nearbyint nextafter nextdown nexttoward nextup pow pow10 remainder remquo
+    rint round roundeven scalb scalbln scalbn setpayload setpayloadsig signbit significand sin sincos sinh sqrt tan
+    tanh tgamma totalorder totalordermag trunc ufromfp ufromfpx y0 y1 yn
 )";
 
 constexpr std::string_view standardFunctions = R"(
     abort abs aligned_alloc asctime assert at_quick_exit atexit atof atoi atol atoll bsearch btowc call_once calloc
-    clearerr clock complex ctime difftime div errno exit fclose feclearexcept fegetenv fegetexceptflag fegetround
-    feholdexcept feof feraiseexcept ferror fesetenv fesetexceptflag fesetround fetestexcept feupdateenv fflush fgetc
-    fgetpos fgets fgetwc fgetws fopen fpclassify fprintf fputc fputs fputwc fputws fread free freopen fscanf fseek
-    fsetpos ftell fwide fwprintf fwrite fwscanf getc getchar getenv gets getwc getwchar gmtime imaginary imaxabs
-    imaxdiv isalnum isalpha isblank iscntrl isdigit isfinite isgraph isgreater isgreaterequal isless islessequal
-    islessgreater islower isnormal isprint ispunct isspace isunordered isupper iswalnum iswalpha iswblank iswcntrl
-    iswctype iswdigit iswgraph iswlower iswprint iswpunct iswspace iswupper iswxdigit isxdigit jmp_buf labs ldiv
-    llabs lldiv localeconv localtime longjmp malloc math_errhandling mblen mbrlen mbrtowc mbsinit mbsrtowcs mbstowcs
-    mbtowc memccpy memchr memcmp memcpy memmove memset mktime noreturn offsetof perror printf putc putchar puts
-    putwc putwchar qsort quick_exit raise rand realloc remove rename rewind scanf setbuf setjmp setlocale setvbuf
-    signal snprintf sprintf srand sscanf stderr stdin stdout strcat strchr strcmp strcoll strcpy strcspn strdup
-    strerror strftime strlen strncat strncmp strncpy strndup strpbrk strrchr strspn strstr strtod strtof strtoimax
-    strtok strtol strtold strtoll strtoul strtoull strtoumax strxfrm swprintf swscanf system time timegm
-    timespec_get tmpfile tmpnam tolower toupper towctrans towlower towupper ungetc ungetwc unreachable va_arg
-    va_copy va_end va_list va_start vfprintf vfscanf vprintf vscanf vsnprintf vsprintf vsscanf wcrtomb wcscat wcschr
-    wcscmp wcscoll wcscpy wcsftime wcslen wcsncat wcsncmp wcsncpy wcsrchr wcsstr wcstod wcstok wcstol wcstombs
-    wcstoul wctob wctomb wctrans wctype wmemchr wmemcmp wmemcpy wmemmove wmemset wprintf wscanf
+    clearerr clock complex ctime daddl ddivl dfmal difftime div dmull dsqrtl dsubl errno exit fclose feclearexcept
+    fegetenv fegetexceptflag fegetround feholdexcept feof feraiseexcept ferror fesetenv fesetexceptflag fesetround
+    fetestexcept feupdateenv fflush fgetc fgetpos fgets fgetwc fgetws fopen fpclassify fprintf fputc fputs fputwc
+    fputws fread free freopen fscanf fseek fsetpos ftell fwide fwprintf fwrite fwscanf getc getchar getenv gets
+    getwc getwchar gmtime imaginary imaxabs imaxdiv isalnum isalpha isblank iscntrl isdigit isfinite isgraph
+    isgreater isgreaterequal isless islessequal islessgreater islower isnormal isprint ispunct isspace issubnormal
+    isunordered isupper iswalnum iswalpha iswblank iswcntrl iswctype iswdigit iswgraph iswlower iswprint iswpunct
+    iswspace iswupper iswxdigit isxdigit jmp_buf labs ldiv llabs lldiv localeconv localtime longjmp malloc
+    math_errhandling mblen mbrlen mbrtowc mbsinit mbsrtowcs mbstowcs mbtowc memccpy memchr memcmp memcpy memmove
+    memset mktime noreturn offsetof perror printf putc putchar puts putwc putwchar qsort quick_exit raise rand
+    realloc remove rename rewind scanf setbuf setjmp setlocale setvbuf signal snprintf sprintf srand sscanf stderr
+    stdin stdout strcat strchr strcmp strcoll strcpy strcspn strdup strerror strfromd strfromf strfroml strftime
+    strlen strncat strncmp strncpy strndup strpbrk strrchr strspn strstr strtod strtof strtoimax strtok strtol
+    strtold strtoll strtoul strtoull strtoumax strxfrm swprintf swscanf system time timegm timespec_get
+    timespec_getres tmpfile tmpnam tolower toupper towctrans towlower towupper ungetc ungetwc unreachable va_arg
+    va_copy va_end va_list va_start vfprintf vfscanf vfwprintf vfwscanf vprintf vscanf vsnprintf vsprintf vsscanf
+    vswprintf vswscanf vwprintf vwscanf wcrtomb wcscat wcschr wcscmp wcscoll wcscpy wcsftime wcslen wcsncat wcsncmp
+    wcsncpy wcsrchr wcsstr wcstod wcstok wcstol wcstombs wcstoul wctob wctomb wctrans wctype wmemchr wmemcmp wmemcpy
+    wmemmove wmemset wprintf wscanf
 )";
 
 /// Of POSIX and GNU. An export with one of these names would replace the function in the whole program.
 constexpr std::string_view systemFunctions = R"(
-    accept access acct alarm alloca asprintf basename bcmp bcopy bind brk bzero chdir chmod chown chroot
-    clock_getres clock_gettime clock_nanosleep clone close closedir connect creat crypt daemon daylight dcgettext
-    dgettext dirname dladdr dlclose dlerror dlopen dlsym dprintf drand48 dup dup2 ecvt environ erand48 execl execle
-    execlp execv execve execvp fchdir fchmod fchown fcntl fcvt fdatasync fdopen ffs ffsl ffsll fileno flock
-    flockfile fmemopen fnmatch fork freelocale fseeko fstat fsync ftello ftruncate funlockfile gcvt getcwd getdelim
-    getegid geteuid getgid gethostname getline getopt getpagesize getpid getppid getrandom getrlimit getrusage
-    gettext gettid gettimeofday getuid glob htonl htons iconv index initstate ioctl isascii isatty jrand48 kill
-    lfind link listen lockf lrand48 lsearch lseek lstat madvise memalign memmem mempcpy memrchr mkdir mkdtemp mkfifo
-    mkstemp mktemp mlock mmap mount mprotect mrand48 mremap msync munlock munmap nanosleep newlocale nice nrand48
-    ntohl ntohs open open_memstream openat opendir optarg opterr optind optopt pause pclose pipe poll popen
-    posix_memalign posix_spawn pread pselect putenv pwrite qsort_r rand_r random read readdir readlink readv
-    reallocarray realpath recv recvfrom recvmsg regcomp regexec rindex rmdir sbrk seed48 select send sendmsg sendto
-    setenv setgid setrlimit setsid setstate setuid shutdown sigaction sigaddset sigdelset sigemptyset sigfillset
-    signgam sigprocmask sleep socket srand48 srandom stat stpcpy stpncpy strcasecmp strfmon strncasecmp strnlen
-    strptime strsep strsignal strtok_r swab symlink sync syscall sysconf syslog tdelete tfind times timezone toascii
-    truncate tsearch ttyname twalk tzname tzset umask uname unlink unsetenv uselocale usleep utime valloc vasprintf
-    vfork wait waitpid write writev
+    a64l accept access acct alarm alloca arc4random arc4random_buf arc4random_uniform asctime_r asprintf basename
+    bcmp bcopy bind brk bzero canonicalize_file_name chdir chmod chown chroot clearenv clock_adjtime
+    clock_getcpuclockid clock_getres clock_gettime clock_nanosleep clock_settime clone close closedir connect creat
+    crypt ctermid ctime_r cuserid daemon daylight dcgettext dgettext dirname dladdr dlclose dlerror dlopen dlsym
+    dprintf drand48 dup dup2 duplocale dysize ecvt environ erand48 execl execle execlp execv execve execvp fchdir
+    fchmod fchown fcloseall fcntl fcvt fdatasync fdopen ffs ffsl ffsll fileno flock flockfile fmemopen fnmatch
+    fopencookie fork freelocale fseeko fstat fsync ftello ftruncate ftrylockfile funlockfile gcvt getcpu getcwd
+    getdate getdelim getegid geteuid getgid gethostname getline getloadavg getopt getpagesize getpid getppid getpt
+    getrandom getrlimit getrusage getsubopt gettext gettid gettimeofday getuid getw glob gmtime_r grantpt htonl
+    htons iconv index initstate ioctl isascii isatty isctype jrand48 kill l64a lcong48 lfind lgamma_r link listen
+    localtime_r lockf lrand48 lsearch lseek lstat madvise mbsnrtowcs memalign memmem mempcpy memrchr mkdir mkdtemp
+    mkfifo mkostemp mkostemps mkstemp mkstemps mktemp mlock mmap mount mprotect mrand48 mremap msync munlock munmap
+    nanosleep newlocale nice nrand48 ntohl ntohs on_exit open open_memstream openat opendir optarg opterr optind
+    optopt pause pclose pipe poll popen posix_memalign posix_openpt posix_spawn pread pselect ptsname putenv putw
+    pwrite qecvt qfcvt qgcvt qsort_r rand_r random random_r read readdir readlink readv reallocarray realpath recv
+    recvfrom recvmsg regcomp regexec renameat rindex rmdir rpmatch sbrk secure_getenv seed48 select send sendmsg
+    sendto setbuffer setenv setgid setlinebuf setns setrlimit setsid setstate setuid shutdown sigaction sigaddset
+    sigdelset sigemptyset sigfillset signgam sigprocmask sleep socket srand48 srandom stat stpcpy stpncpy strcasecmp
+    strfmon strncasecmp strnlen strptime strsep strsignal strtok_r strtoq strtouq swab symlink sync syscall sysconf
+    syslog tdelete tempnam tfind timelocal timer_create timer_delete timer_getoverrun timer_gettime timer_settime
+    times timezone toascii truncate tsearch ttyname twalk tzname tzset umask uname unlink unlockpt unsetenv unshare
+    uselocale usleep utime valloc vasprintf vdprintf vfork wait waitpid wcpcpy wcpncpy wcwidth wmempcpy write writev
 )";
 
 constexpr std::string_view macrosAndTypes = R"(
     BIG_ENDIAN BUFSIZ BYTE_ORDER CHAR_BIT CHAR_MAX CHAR_MIN CLOCKS_PER_SEC CMPLX DECIMAL_DIG EACCES EAGAIN EBUSY
     EDOM EEXIST EILSEQ EINTR EINVAL EIO ENOENT ENOMEM EOF EPERM ERANGE EXIT_FAILURE EXIT_SUCCESS FILE FILENAME_MAX
     FOPEN_MAX FP_INFINITE FP_NAN FP_NORMAL FP_SUBNORMAL FP_ZERO HUGE_VAL HUGE_VALF HUGE_VALL I INFINITY LC_ALL
-    LITTLE_ENDIAN M_1_PI M_2_PI M_2_SQRTPI M_E M_LN10 M_LN2 M_LOG10E M_LOG2E M_PI M_PI_2 M_PI_4 M_SQRT1_2 M_SQRT2
-    MB_CUR_MAX MB_LEN_MAX NAN NDEBUG NULL PATH_MAX RAND_MAX SEEK_CUR SEEK_END SEEK_SET SIG_DFL SIG_ERR SIG_IGN
-    SIGABRT SIGFPE SIGILL SIGINT SIGSEGV SIGTERM TMP_MAX WEOF clock_t div_t double_t fenv_t float_t fpos_t ldiv_t
-    lldiv_t locale_t max_align_t mbstate_t mode_t nullptr_t off_t pid_t ptrdiff_t sig_atomic_t sigset_t size_t
-    ssize_t time_t uint ulong ushort wint_t
+    LITTLE_ENDIAN MB_CUR_MAX MB_LEN_MAX M_1_PI M_2_PI M_2_SQRTPI M_E M_LN10 M_LN2 M_LOG10E M_LOG2E M_PI M_PI_2
+    M_PI_4 M_SQRT1_2 M_SQRT2 NAN NDEBUG NULL PATH_MAX RAND_MAX SEEK_CUR SEEK_END SEEK_SET SIGABRT SIGFPE SIGILL
+    SIGINT SIGSEGV SIGTERM SIG_DFL SIG_ERR SIG_IGN TMP_MAX WEOF clock_t clockid_t cpu_set_t dev_t div_t double_t
+    error_t fd_mask fd_set fenv_t float_t fpos_t gid_t id_t ino_t key_t ldiv_t lldiv_t locale_t max_align_t
+    mbstate_t mode_t nullptr_t off_t pid_t ptrdiff_t quad_t register_t sig_atomic_t sigset_t size_t ssize_t time_t
+    timer_t u_char u_int u_long u_short uid_t uint ulong ushort wint_t
 )";
 
 /// Families of names: the implementation's own, those of threads, of <stdint.h>, of <limits.h> and of <float.h>.
 constexpr std::string_view families =
-    "^(_.*|(pthread|sched|thrd|mtx|cnd|tss)_.*|u?int(_least|_fast)?(8|16|32|64|max|ptr)_t|"
+    "^(_.*|(pthread|sched|thrd|mtx|cnd|tss)_.*|wcs[a-z]+|u?int(_least|_fast)?(8|16|32|64|max|ptr)_t|"
     "(U?INT(_LEAST|_FAST)?(8|16|32|64|MAX|PTR)?|[SU]CHAR|U?SHRT|U?L?LONG|PTRDIFF|SIG_ATOMIC|SIZE|WCHAR|WINT)"
     "_(MIN|MAX|WIDTH|C)|(FLT|L?DBL)_[A-Z0-9_]+)$";
 

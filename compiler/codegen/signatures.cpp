@@ -51,12 +51,26 @@ std::vector<llvm::Constant*> describe(llvm::Module& module, const ir::Signature&
             wordFor(module, source.offset)};
 }
 
-/// For `arrayc_signature_at`.
-void list(llvm::Module& module, llvm::Constant* described) {
-    auto* entry = llvm::cast<llvm::GlobalVariable>(addConstant(module, described));
-    entry->setName("signature.listed");
-    entry->setSection("arrayc_signatures");
-    llvm::appendToUsed(module, entry);
+/// A `Note` of `runtime/notes.h`, through which `arrayc_signature_at` finds the signature.
+void addNote(llvm::Module& module, llvm::Constant* described) {
+    using llvm::ConstantExpr;
+    llvm::IRBuilder<> builder(module.getContext());
+    constexpr uint32_t signatureType = 2;
+    llvm::SmallVector<llvm::Constant*> fields = {
+        builder.getInt32(7), builder.getInt32(4), builder.getInt32(signatureType),
+        llvm::ConstantDataArray::getString(module.getContext(), llvm::StringRef("arrayc\0", 7)), builder.getInt32(0)};
+    llvm::StructType* type = llvm::ConstantStruct::getTypeForElements(fields);
+    auto* note =
+        new llvm::GlobalVariable(module, type, true, llvm::GlobalValue::PrivateLinkage, nullptr, "export.note");
+    auto* last = llvm::cast<llvm::Constant>(builder.CreateStructGEP(type, note, fields.size() - 1));
+    fields.back() =
+        ConstantExpr::getTrunc(ConstantExpr::getSub(ConstantExpr::getPtrToInt(described, builder.getInt64Ty()),
+                                                    ConstantExpr::getPtrToInt(last, builder.getInt64Ty())),
+                               builder.getInt32Ty());
+    note->setInitializer(llvm::ConstantStruct::get(type, fields));
+    note->setSection(".note.arrayc");
+    note->setAlignment(llvm::Align(4));
+    llvm::appendToCompilerUsed(module, note);
 }
 
 } // namespace
@@ -73,7 +87,7 @@ void emitSignature(const Output& output, const ir::Signature& signature, llvm::F
         addRecords(module, {addText(module, signature.name), addText(module, signature.comment),
                             wordFor(module, signature.slots.size()), addRecords(module, arguments),
                             callerOf(output, entry), callerOf(output, findShapes)});
-    list(module, described);
+    addNote(module, described);
     llvm::Function* getter =
         addFunction(output, llvm::FunctionType::get(described->getType(), false), signature.describingName());
     getter->setLinkage(llvm::GlobalValue::ExternalLinkage);

@@ -95,6 +95,7 @@ Function shapeFunctionOf(const Function& source) {
         return builder.produce({.code = isRead ? Opcode::View : Opcode::Allocate, .operands = operands},
                                source.typeOf(view.result()));
     });
+    builder.append({.code = Opcode::Enter});
     return shapes;
 }
 

@@ -19,11 +19,27 @@ void markProduct(Function& function, const Op& loop, size_t slot) {
     }
 }
 
+/// The operations up to `Enter`. They compute extents, which callers compute too, with `shapeFunctionOf`.
+std::unordered_set<OpId> findEntry(const Function& function) {
+    std::unordered_set<OpId> entry;
+    for (const OpId id : function[Function::body].ops) {
+        if (function[id].code == Opcode::Enter) {
+            return entry;
+        }
+        walk(function, id, [&](OpId nested) { entry.insert(nested); });
+    }
+    return {};
+}
+
 } // namespace
 
 void fuseMultiplyAdds(Function& function) {
     const std::vector<int> uses = countUses(function);
+    const std::unordered_set<OpId> entry = findEntry(function);
     rewrite(function, Function::body, [&](Builder& builder, OpId id) -> std::optional<Values> {
+        if (entry.contains(id)) {
+            return std::nullopt;
+        }
         const Op& op = function[id];
         for (size_t slot = 0; op.code == Opcode::Loop && slot < op.results.size(); ++slot) {
             markProduct(function, op, slot);

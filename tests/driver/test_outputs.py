@@ -136,6 +136,7 @@ def test_the_runtime_is_found_from_the_executable() -> None:
     Path("bin").mkdir()
     moved = shutil.copy(ARRAYC, "bin")
     assert "libarrayc_runtime.a' is missing" in fails_cleanly(moved, "second.arr", "-o", "second.so")
-    Path("lib").mkdir()
-    copy = Path(shutil.copy(runtime, "lib")).resolve()
+    folder = Path("lib/arrayc", Path(runtime).parent.name)
+    folder.mkdir(parents=True)
+    copy = Path(shutil.copy(runtime, folder)).resolve()
     assert succeed(moved, "--print-runtime") == f"{copy}\n"

@@ -4,7 +4,7 @@ import argparse
 import sys
 
 from .batch import BUILDS, IMPORT, failures
-from .executors import Build
+from .executors import EMULATORS, Build
 from .kernels import generate_kernel
 from .program import Program, generate
 from .scheduling import Tally, with_schedules
@@ -20,6 +20,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("count", type=int, nargs="?", default=1, help="how many seeds")
     parser.add_argument("--quick", action="store_true", help="build only at -O2, for this CPU")
     parser.add_argument("--device", choices=("cuda", "opencl"), help="build only at -O2, for this device")
+    parser.add_argument("--target", choices=EMULATORS, help="build at -O0 and -O2 for this machine, and use QEMU")
     parser.add_argument("--kernels", action="store_true", help="write stencils, products and the like, at large sizes")
     parser.add_argument("--schedules", action="store_true", help="give each program random directives")
     parser.add_argument("--stop", action="store_true", help="end at the first failure")
@@ -44,6 +45,8 @@ def main() -> int:
     builds = QUICK_BUILDS if options.quick else BUILDS
     if options.device:
         builds = (Build(f"-O2 --cpu=native --device={options.device}", "x86-64-v4"),)
+    if options.target:
+        builds = (Build("-O0", "", options.target), Build("-O2", "", options.target))
     failed = 0
     for start in range(0, len(seeds), PROGRAMS_PER_FILE):
         programs = make(seeds[start : start + PROGRAMS_PER_FILE])

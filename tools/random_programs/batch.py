@@ -5,14 +5,14 @@ import shutil
 import signal
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from multiprocessing.connection import Connection
 from pathlib import Path
 
 from .arena import Arena
 from .comparison import Comparison, Failure, sizes_for
-from .executors import PLAIN_BUILD, PROBE, Build, Interpreter, Library, RefusalError
+from .executors import PLAIN_BUILD, PROBE, Build, Emulated, Interpreter, Library, RefusalError
 from .program import Program, Sizes
 
 LIBRARY = Path(__file__).with_name("library.arr")
@@ -36,9 +36,15 @@ def compare_here(
     signal.signal(signal.SIGALRM, signal.SIG_DFL)
     signal.alarm(SECONDS_PER_PROGRAM)
     report.send(Failure("crash of the tester"))
-    libraries = {build: Library(path, build) for build, path in paths.items()}
-    comparison = Comparison(program, interpreter, libraries, report.send)
-    report.send(next((failure for each in sizes for failure in comparison.failures(each)), None))
+    with ExitStack() as stack:
+        libraries: dict[Build, Library | Emulated] = {
+            build: stack.enter_context(Emulated(path, build.target, interpreter.arena))
+            if build.target
+            else Library(path, build)
+            for build, path in paths.items()
+        }
+        comparison = Comparison(program, interpreter, libraries, report.send)
+        report.send(next((failure for each in sizes for failure in comparison.failures(each)), None))
 
 
 def compare(
@@ -75,16 +81,16 @@ def check_together(
     with tempfile.TemporaryDirectory() as folder:
         source = write_source(programs, Path(folder))
         paths = {build: Path(folder, f"{position}.so") for position, build in enumerate(builds)}
-        compiled: dict[str, Path] = {}
+        compiled: dict[tuple[str, str], Path] = {}
         build = None
         try:
             with Interpreter(source, Arena(Path(folder, "arena"))) as interpreter:
                 for build, path in paths.items():
-                    if build.options in compiled:
-                        shutil.copy(compiled[build.options], path)
+                    if (build.options, build.target) in compiled:
+                        shutil.copy(compiled[build.options, build.target], path)
                     else:
                         build.compile(source, path)
-                    compiled[build.options] = path
+                    compiled[build.options, build.target] = path
                 return [
                     compare(each, [sizes] if sizes else each.calls or [*sizes_for(each)], interpreter, paths)
                     for each in programs

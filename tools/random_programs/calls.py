@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .arena import DTYPES, Arena, Array
-from .executors import Answer, Argument, Interpreter, Library
+from .executors import Answer, Argument, Emulated, Interpreter, Library
 from .extents import Shape
 from .program import Parameter, Program, Sizes
 from .twin import Twin
@@ -105,7 +105,7 @@ class Call:
             output.fill(UNWRITTEN)
         return outputs
 
-    def run(self, executor: Interpreter | Library, overlaps: bool = False) -> Outcome:
+    def run(self, executor: Interpreter | Library | Emulated, overlaps: bool = False) -> Outcome:
         """With `overlaps`, the results end where read-only arguments do. The next run overwrites the outcome."""
         count = len(self.inputs)
         variables = [each.parameter.variable for each in self.inputs]

@@ -8,7 +8,7 @@ import numpy as np
 
 from .arena import Arena, Array
 from .calls import Call, Outcome
-from .executors import PLAIN_BUILD, Build, Interpreter, Library
+from .executors import PLAIN_BUILD, Build, Emulated, Interpreter, Library
 from .program import Program, Sizes, largest
 from .twin import Twin
 
@@ -108,7 +108,7 @@ class Comparison:
         self,
         program: Program,
         interpreter: Interpreter,
-        libraries: dict[Build, Library],
+        libraries: dict[Build, Library | Emulated],
         announce: Callable[[Failure], None],
     ) -> None:
         self.program, self.interpreter, self.libraries, self.announce = program, interpreter, libraries, announce

@@ -1,4 +1,4 @@
-"""The two ways to run an export: in the interpreter, and in a compiled library."""
+"""The ways to run an export: in the interpreter, in a compiled library, and in one under an emulator."""
 
 import ctypes
 import os
@@ -6,14 +6,16 @@ import subprocess
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from .arena import Arena, Array
 
-ARRAYC = Path(os.environ.get("ARRAYC", Path(__file__).resolve().parents[2] / "build/bin/arrayc")).resolve()
+TOOLS = Path(__file__).resolve().parents[1]
+ARRAYC = Path(os.environ.get("ARRAYC", TOOLS.parent / "build/bin/arrayc")).resolve()
 INTERPRETER = ARRAYC.with_name("arrayc-interpret")
+EMULATORS = {"aarch64-linux-gnu": "qemu-aarch64", "powerpc64le-linux-gnu": "qemu-ppc64le"}
 STATUSES = dict(enumerate(("OK", "ARGUMENT", "SHAPE", "INDEX", "ARITHMETIC", "ASSERT", "MEMORY", "DEVICE")))
 # Only the interpreter gives these: the IR broke its own rules, or the call took too many steps.
 STATUSES |= {-1: "FAULT", -2: "UNFINISHED"}
@@ -37,21 +39,21 @@ class Answer:
     message: str
 
 
-class Interpreter:
-    """A process of `arrayc-interpret`, to be used in a `with` statement. What the program prints goes to `log`."""
+class Server:
+    """A process that makes calls on the arena, to be used in a `with` statement. What it prints goes to `log`."""
 
-    def __init__(self, source: Path, arena: Arena) -> None:
+    def __init__(self, command: Sequence[str | Path], arena: Arena, log: Path) -> None:
         self.arena = arena
-        self.log = source.with_suffix(".log")
-        with self.log.open("w") as log:
+        self.log = log
+        with log.open("w") as file:
             self.process = subprocess.Popen(
-                [INTERPRETER, source, arena.path], stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log, text=True
+                [*command, arena.path], stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=file, text=True
             )
 
-    def __enter__(self) -> "Interpreter":
+    def __enter__(self) -> Self:
         if self.read_line() != "ready":
             self.process.communicate()
-            raise RefusalError(f"status {self.process.returncode} from the checker\n{self.log.read_text()}")
+            raise RefusalError(f"status {self.process.returncode} before any call\n{self.log.read_text()}")
         return self
 
     def __exit__(self, *exception: object) -> None:
@@ -62,14 +64,39 @@ class Interpreter:
         assert self.process.stdout
         return str(self.process.stdout.readline()).rstrip("\n")
 
-    def call(self, name: str, arguments: Sequence[Argument], most_steps: int = MOST_STEPS) -> Answer:
+    def ask(self, name: str, setting: int, arguments: Sequence[Argument]) -> Answer:
         words = [
             self.arena.offset_of(each) if isinstance(each, np.ndarray) else int.from_bytes(each.tobytes(), "little")
             for each in arguments
         ]
-        print(name, most_steps, *words, file=self.process.stdin, flush=True)
-        status, _, message = (self.read_line() or "-1 the interpreter crashed").partition(" ")
+        print(name, setting, *words, file=self.process.stdin, flush=True)
+        status, _, message = (self.read_line() or "-1 the process crashed").partition(" ")
         return Answer(STATUSES[int(status)], message)
+
+
+class Interpreter(Server):
+    def __init__(self, source: Path, arena: Arena) -> None:
+        super().__init__([INTERPRETER, source], arena, source.with_suffix(".log"))
+
+    def call(self, name: str, arguments: Sequence[Argument], most_steps: int = MOST_STEPS) -> Answer:
+        return self.ask(name, most_steps, arguments)
+
+
+class Emulated(Server):
+    """A library for another architecture, in `serve_library.c` under QEMU."""
+
+    def __init__(self, path: Path, target: str, arena: Arena) -> None:
+        server = path.with_name(f"serve-{target}")
+        if not server.exists():
+            subprocess.run([f"{target}-gcc", "-O", TOOLS / "serve_library.c", "-o", server], check=True)
+        super().__init__([EMULATORS[target], "-L", f"/usr/{target}", server, path], arena, path.with_suffix(".out"))
+        self.threads = 1
+
+    def set_threads(self, count: int) -> None:
+        self.threads = count
+
+    def call(self, name: str, arguments: Sequence[Argument]) -> Answer:
+        return self.ask(name, self.threads, arguments)
 
 
 @dataclass(frozen=True)
@@ -77,16 +104,20 @@ class Build:
     options: str
     # What ARRAYC_CPU is when it runs.
     cpu: str
+    # For another architecture than this one.
+    target: str = ""
 
     def __str__(self) -> str:
-        return f"{self.options} with ARRAYC_CPU={self.cpu}"
+        return f"{self.options} for {self.target}" if self.target else f"{self.options} with ARRAYC_CPU={self.cpu}"
 
     def alone(self) -> "Build":
         """The same code, without the versions for other instruction sets."""
-        return self if "--cpu" in self.options else Build(f"{self.options} --cpu={self.cpu}", self.cpu)
+        is_alone = "--cpu" in self.options or self.target
+        return self if is_alone else Build(f"{self.options} --cpu={self.cpu}", self.cpu)
 
     def compile(self, source: Path, library: Path) -> None:
         command: list[str | Path] = [ARRAYC, source, *self.options.split(), "-o", library]
+        command += [f"--target={self.target}"] if self.target else []
         try:
             done = subprocess.run(command, capture_output=True, text=True, check=False, timeout=COMPILER_SECONDS)
         except subprocess.TimeoutExpired as error:
@@ -105,7 +136,7 @@ def as_c_argument(argument: Argument) -> Any:
 
 
 class Library:
-    """Each file has a runtime of its own."""
+    """Each file chooses its own instruction set."""
 
     def __init__(self, path: Path, build: Build) -> None:
         os.environ["ARRAYC_CPU"] = build.cpu

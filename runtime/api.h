@@ -1,6 +1,11 @@
 #ifndef ARRAYC_RUNTIME_DECLARED
 #define ARRAYC_RUNTIME_DECLARED
 
+#include <stdint.h>
+#ifndef __cplusplus
+#include <stdbool.h>
+#endif
+
 /* What each function returns. After an error, results and inout arrays hold unspecified values. */
 enum {
     ARRAYC_OK = 0,

@@ -40,16 +40,17 @@ inline const void* followNote(const dl_phdr_info& object, NoteType type, int64_t
     return nullptr;
 }
 
-/// Calls `visit` with the program and with each library, until it gives true.
+/// Calls `visit` with the program and with each library.
 template <typename Visit>
 void forEachObject(Visit visit) {
     const auto call = [](dl_phdr_info* object, size_t, void* given) -> int {
-        return (*static_cast<Visit*>(given))(*object);
+        (*static_cast<Visit*>(given))(*object);
+        return 0;
     };
     dl_iterate_phdr(call, &visit);
 }
 
 /// The program or library that holds this copy of the runtime.
-dl_phdr_info findOwnObject();
+const dl_phdr_info& ownObject();
 
 } // namespace arrayc::runtime

@@ -7,8 +7,8 @@
 
 #include <dlfcn.h>
 
-// Weak, so that a static program, which unloads nothing, links without a warning.
-#pragma weak dlopen
+// Before glibc 2.34, only a program that can unload a library has it.
+#pragma weak dlsym
 
 // A `Note` of the type `Process`.
 asm(R"(
@@ -28,6 +28,8 @@ namespace arrayc::runtime {
 namespace {
 
 constinit Process ownProcess;
+/// Kept from the start, since a child of `fork` may find the dynamic linker's list locked for ever.
+constinit dl_phdr_info knownObject = {.dlpi_name = ""};
 
 /// Its `arrayc_rt_process`, or null if it holds no runtime of this version.
 const std::atomic<Process*>* variableOf(const dl_phdr_info& object) {
@@ -53,8 +55,11 @@ Process& joinProcess() {
     Process* shared = nullptr;
     forEachObject([&](const dl_phdr_info& object) {
         const std::atomic<Process*>* variable = variableOf(object);
-        shared = variable != nullptr ? variable->load() : nullptr;
-        return shared != nullptr;
+        if (variable == &arrayc_rt_process) {
+            knownObject = object;
+        } else if (variable != nullptr && shared == nullptr) {
+            shared = variable->load();
+        }
     });
     Process* chosen = shared != nullptr ? shared : &ownProcess;
     if (Process* earlier = nullptr; !arrayc_rt_process.compare_exchange_strong(earlier, chosen)) {
@@ -72,20 +77,16 @@ void keepLoaded() {
     if (isKept.load(std::memory_order_relaxed) || isKept.exchange(true)) {
         return;
     }
-    // The program itself has no name.
-    if (const char* name = findOwnObject().dlpi_name; *name != '\0' && dlopen != nullptr) {
-        dlopen(name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+    // The program itself has no name. To name `dlopen` here would make the linker warn of each static program.
+    if (const char* name = ownObject().dlpi_name; *name != '\0' && dlsym != nullptr) {
+        reinterpret_cast<decltype(&dlopen)>(dlsym(RTLD_DEFAULT, "dlopen"))(name,
+                                                                           RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
     }
 }
 
-dl_phdr_info findOwnObject() {
-    dl_phdr_info own = {.dlpi_name = ""};
-    forEachObject([&](const dl_phdr_info& object) {
-        const bool isOwn = variableOf(object) == &arrayc_rt_process;
-        own = isOwn ? object : own;
-        return isOwn;
-    });
-    return own;
+const dl_phdr_info& ownObject() {
+    process();
+    return knownObject;
 }
 
 } // namespace arrayc::runtime

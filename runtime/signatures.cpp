@@ -48,7 +48,8 @@ int withShapes(const arrayc_signature& signature, const arrayc_value* values, Us
         return failForMemory();
     }
     const auto* shapes = reinterpret_cast<const Shape*>(extended + signature.count + 1);
-    std::copy_n(values, signature.count, extended)->as_pointer = shapes;
+    std::copy_n(values, signature.count, extended);
+    extended[signature.count].as_pointer = shapes;
     const int status = signature.find_extents(extended);
     const int outcome = status != ARRAYC_OK ? status : use(shapes);
     arrayc_rt_free_all(&frame);
@@ -107,7 +108,7 @@ int checkArray(const arrayc_signature& signature, int64_t position, const arrayc
 } // namespace
 
 const arrayc_signature* arrayc_signature_at(int64_t index) {
-    return static_cast<const arrayc_signature*>(followNote(findOwnObject(), NoteType::Signature, index));
+    return static_cast<const arrayc_signature*>(followNote(ownObject(), NoteType::Signature, index));
 }
 
 int64_t arrayc_find_shape(const arrayc_signature* signature, const arrayc_value* values, int64_t argument,

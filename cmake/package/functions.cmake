@@ -10,7 +10,7 @@ function(arrayc_import prefix)
         add_library(arrayc::${runtime} STATIC IMPORTED GLOBAL)
         set_target_properties(arrayc::${runtime} PROPERTIES
             IMPORTED_LOCATION ${prefix}/lib/arrayc/${triple}/libarrayc_${runtime}.a
-            INTERFACE_LINK_LIBRARIES "m;-pthread;${CMAKE_DL_LIBS}")
+            INTERFACE_LINK_LIBRARIES "-lm;-pthread;-ldl")
     endforeach()
 endfunction()
 
@@ -55,6 +55,10 @@ function(arrayc_add_library name)
     if(NOT given_SOURCES OR NOT "${given_UNPARSED_ARGUMENTS}" MATCHES "^(STATIC|SHARED|OBJECT|)$")
         message(FATAL_ERROR "The call must be of the form arrayc_add_library(${name} [STATIC | SHARED | OBJECT] "
                             "SOURCES file... [OPTIONS option...] [HEADER file.h])")
+    endif()
+    if(";${given_OPTIONS}" MATCHES ";(--target|--header|-MF|-o|-l|-L)")
+        message(FATAL_ERROR "${CMAKE_MATCH_1} cannot be among the OPTIONS of ${name}. CMake chooses the target and "
+                            "the outputs, and libraries go to target_link_libraries")
     endif()
     if(CMAKE_C_COMPILER_LOADED)
         set(language C)

@@ -167,12 +167,8 @@ std::string cHeader(std::span<const ir::Signature> exports) {
 #ifndef {1}
 #define {1}
 
-#include <stdint.h>
-
 #ifdef __cplusplus
 extern "C" {{
-#else
-#include <stdbool.h>
 #endif
 
 {2}

@@ -26,10 +26,10 @@ public:
                                  : resultTypes.size() == 1
                                      ? resultTypes[0]
                                      : fmt::format("std::tuple<{}>", fmt::join(resultTypes, ", "));
-        const std::string returned =
-            results.empty()       ? ""
-            : results.size() == 1 ? fmt::format("    return {};\n", results[0])
-                                  : fmt::format("    return {{std::move({})}};\n", fmt::join(results, "), std::move("));
+        const std::string returned = results.empty() ? ""
+                                     : results.size() == 1
+                                         ? fmt::format("    return {};\n", results[0])
+                                         : fmt::format("    return {{{}}};\n", fmt::join(moved, ", "));
         return fmt::format("\n{} {{\n"
                            "    arrayc::detail::call<{}> arrayc_the_call({}());\n"
                            "{}    arrayc_the_call.run();\n{}{}}}\n",
@@ -56,7 +56,7 @@ private:
             if (slot.role == Role::Length && allocates) {
                 after += fmt::format("    {}.truncate({});\n", names[position - 1], name);
             } else {
-                addResult(element, name);
+                addResult(element, name, name);
             }
         }
     }
@@ -68,14 +68,15 @@ private:
             fmt::format("<{}{}, {}>", isReadOnly(slot) ? "const " : "", cTypeOf(slot.element), slot.dimensions.size());
         if (slot.role == Role::Output && allocates) {
             before += fmt::format("    auto {} = arrayc_the_call.allocate{}({});\n", name, kind, position);
-            addResult("arrayc::array" + kind, name);
+            addResult("arrayc::array" + kind, name, fmt::format("std::move({})", name));
         } else {
             parameters.push_back(fmt::format("arrayc::view{} {}", kind, name));
             before += fmt::format("    arrayc_the_call.pass({}, {});\n", position, name);
         }
     }
 
-    void addResult(std::string type, const std::string& name) {
+    void addResult(std::string type, const std::string& name, std::string inTuple) {
+        moved.push_back(std::move(inTuple));
         resultTypes.push_back(std::move(type));
         results.push_back(name);
     }
@@ -86,6 +87,8 @@ private:
     std::vector<std::string> parameters;
     std::vector<std::string> resultTypes;
     std::vector<std::string> results;
+    /// The same as they go into a tuple.
+    std::vector<std::string> moved;
     /// The statements on each side of the call.
     std::string before;
     std::string after;

@@ -16,9 +16,10 @@ using Role = ir::Slot::Role;
 
 constexpr size_t lineWidth = 100;
 
-/// The headers that the overloads include define some thousand macros in capitals.
+/// The headers that the overloads include define some thousand macros in capitals, and POSIX has a few for fields.
 bool isUnusable(const std::string& name) {
-    static const llvm::Regex mayBeMacro("^([A-Z][A-Z0-9]{2}|[A-Z]{1,2}_).*[^_]$|^[A-Z]{3}$");
+    static const llvm::Regex mayBeMacro(
+        "^([A-Z][A-Z0-9]{2}|[A-Z]{1,2}_).*[^_]$|^[A-Z]{3}$|^s[ia]_.*[^_]$|^st_[acm]time$");
     return isTaken(name) || mayBeMacro.match(name);
 }
 

@@ -38,24 +38,24 @@ constexpr std::string_view mathFunctions = R"(
 constexpr std::string_view standardFunctions = R"(
     abort abs aligned_alloc asctime assert at_quick_exit atexit atof atoi atol atoll bsearch btowc call_once calloc
     clearerr clock complex ctime daddl ddivl dfmal difftime div dmull dsqrtl dsubl errno exit fclose feclearexcept
-    fegetenv fegetexceptflag fegetround feholdexcept feof feraiseexcept ferror fesetenv fesetexceptflag fesetround
-    fetestexcept feupdateenv fflush fgetc fgetpos fgets fgetwc fgetws fopen fpclassify fprintf fputc fputs fputwc
-    fputws fread free freopen fscanf fseek fsetpos ftell fwide fwprintf fwrite fwscanf getc getchar getenv gets
-    getwc getwchar gmtime imaginary imaxabs imaxdiv isalnum isalpha isblank iscntrl isdigit isfinite isgraph
-    isgreater isgreaterequal isless islessequal islessgreater islower isnormal isprint ispunct isspace issubnormal
-    isunordered isupper iswalnum iswalpha iswblank iswcntrl iswctype iswdigit iswgraph iswlower iswprint iswpunct
-    iswspace iswupper iswxdigit isxdigit jmp_buf labs ldiv llabs lldiv localeconv localtime longjmp malloc
-    math_errhandling mblen mbrlen mbrtowc mbsinit mbsrtowcs mbstowcs mbtowc memccpy memchr memcmp memcpy memmove
-    memset mktime noreturn offsetof perror printf putc putchar puts putwc putwchar qsort quick_exit raise rand
-    realloc remove rename rewind scanf setbuf setjmp setlocale setvbuf signal snprintf sprintf srand sscanf stderr
-    stdin stdout strcat strchr strcmp strcoll strcpy strcspn strdup strerror strfromd strfromf strfroml strftime
-    strlen strncat strncmp strncpy strndup strpbrk strrchr strspn strstr strtod strtof strtoimax strtok strtol
-    strtold strtoll strtoul strtoull strtoumax strxfrm swprintf swscanf system time timegm timespec_get
-    timespec_getres tmpfile tmpnam tolower toupper towctrans towlower towupper ungetc ungetwc unreachable va_arg
-    va_copy va_end va_list va_start vfprintf vfscanf vfwprintf vfwscanf vprintf vscanf vsnprintf vsprintf vsscanf
-    vswprintf vswscanf vwprintf vwscanf wcrtomb wcscat wcschr wcscmp wcscoll wcscpy wcsftime wcslen wcsncat wcsncmp
-    wcsncpy wcsrchr wcsstr wcstod wcstok wcstol wcstombs wcstoul wctob wctomb wctrans wctype wmemchr wmemcmp wmemcpy
-    wmemmove wmemset wprintf wscanf
+    fegetenv fegetexceptflag fegetmode fegetround feholdexcept feof feraiseexcept ferror fesetenv fesetexceptflag
+    fesetmode fesetround fetestexcept feupdateenv fflush fgetc fgetpos fgets fgetwc fgetws fopen fpclassify fprintf
+    fputc fputs fputwc fputws fread free freopen fscanf fseek fsetpos ftell fwide fwprintf fwrite fwscanf getc
+    getchar getenv gets getwc getwchar gmtime imaginary imaxabs imaxdiv isalnum isalpha isblank iscntrl isdigit
+    isfinite isgraph isgreater isgreaterequal isless islessequal islessgreater islower isnormal isprint ispunct
+    isspace issubnormal isunordered isupper iswalnum iswalpha iswblank iswcntrl iswctype iswdigit iswgraph iswlower
+    iswprint iswpunct iswspace iswupper iswxdigit isxdigit jmp_buf labs ldiv llabs lldiv localeconv localtime
+    longjmp malloc math_errhandling mblen mbrlen mbrtowc mbsinit mbsrtowcs mbstowcs mbtowc memccpy memchr memcmp
+    memcpy memmove memset mktime noreturn offsetof perror printf putc putchar puts putwc putwchar qsort quick_exit
+    raise rand realloc remove rename rewind scanf setbuf setjmp setlocale setvbuf signal snprintf sprintf srand
+    sscanf stderr stdin stdout strcat strchr strcmp strcoll strcpy strcspn strdup strerror strfromd strfromf
+    strfroml strftime strlen strncat strncmp strncpy strndup strpbrk strrchr strspn strstr strtod strtof strtoimax
+    strtok strtol strtold strtoll strtoul strtoull strtoumax strxfrm swprintf swscanf system time timegm
+    timespec_get timespec_getres tmpfile tmpnam tolower toupper towctrans towlower towupper ungetc ungetwc
+    unreachable va_arg va_copy va_end va_list va_start vfprintf vfscanf vfwprintf vfwscanf vprintf vscanf vsnprintf
+    vsprintf vsscanf vswprintf vswscanf vwprintf vwscanf wcrtomb wcscat wcschr wcscmp wcscoll wcscpy wcsftime wcslen
+    wcsncat wcsncmp wcsncpy wcsrchr wcsstr wcstod wcstok wcstol wcstombs wcstoul wctob wctomb wctrans wctype wmemchr
+    wmemcmp wmemcpy wmemmove wmemset wprintf wscanf
 )";
 
 /// Of POSIX and GNU. An export with one of these names would replace the function in the whole program.
@@ -63,25 +63,26 @@ constexpr std::string_view systemFunctions = R"(
     a64l accept access acct alarm alloca arc4random arc4random_buf arc4random_uniform asctime_r asprintf basename
     bcmp bcopy bind brk bzero canonicalize_file_name chdir chmod chown chroot clearenv clock_adjtime
     clock_getcpuclockid clock_getres clock_gettime clock_nanosleep clock_settime clone close closedir connect creat
-    crypt ctermid ctime_r cuserid daemon daylight dcgettext dgettext dirname dladdr dlclose dlerror dlopen dlsym
-    dprintf drand48 dup dup2 duplocale dysize ecvt environ erand48 execl execle execlp execv execve execvp fchdir
-    fchmod fchown fcloseall fcntl fcvt fdatasync fdopen ffs ffsl ffsll fileno flock flockfile fmemopen fnmatch
-    fopencookie fork freelocale fseeko fstat fsync ftello ftruncate ftrylockfile funlockfile gcvt getcpu getcwd
-    getdate getdelim getegid geteuid getgid gethostname getline getloadavg getopt getpagesize getpid getppid getpt
-    getrandom getrlimit getrusage getsubopt gettext gettid gettimeofday getuid getw glob gmtime_r grantpt htonl
-    htons iconv index initstate ioctl isascii isatty isctype jrand48 kill l64a lcong48 lfind lgamma_r link listen
-    localtime_r lockf lrand48 lsearch lseek lstat madvise mbsnrtowcs memalign memmem mempcpy memrchr mkdir mkdtemp
-    mkfifo mkostemp mkostemps mkstemp mkstemps mktemp mlock mmap mount mprotect mrand48 mremap msync munlock munmap
-    nanosleep newlocale nice nrand48 ntohl ntohs on_exit open open_memstream openat opendir optarg opterr optind
-    optopt pause pclose pipe poll popen posix_memalign posix_openpt posix_spawn pread pselect ptsname putenv putw
-    pwrite qecvt qfcvt qgcvt qsort_r rand_r random random_r read readdir readlink readv reallocarray realpath recv
-    recvfrom recvmsg regcomp regexec renameat rindex rmdir rpmatch sbrk secure_getenv seed48 select send sendmsg
-    sendto setbuffer setenv setgid setlinebuf setns setrlimit setsid setstate setuid shutdown sigaction sigaddset
-    sigdelset sigemptyset sigfillset signgam sigprocmask sleep socket srand48 srandom stat stpcpy stpncpy strcasecmp
-    strfmon strncasecmp strnlen strptime strsep strsignal strtok_r strtoq strtouq swab symlink sync syscall sysconf
-    syslog tdelete tempnam tfind timelocal timer_create timer_delete timer_getoverrun timer_gettime timer_settime
-    times timezone toascii truncate tsearch ttyname twalk tzname tzset umask uname unlink unlockpt unsetenv unshare
-    uselocale usleep utime valloc vasprintf vdprintf vfork wait waitpid wcpcpy wcpncpy wcwidth wmempcpy write writev
+    crypt ctermid ctime_r cuserid daemon daylight dcgettext dgettext dirname dl_iterate_phdr dladdr dlclose dlerror
+    dlopen dlsym dprintf drand48 dup dup2 duplocale dysize ecvt environ erand48 execl execle execlp execv execve
+    execvp fchdir fchmod fchown fcloseall fcntl fcvt fdatasync fdopen ffs ffsl ffsll fileno flock flockfile fmemopen
+    fnmatch fopencookie fork freelocale fseeko fstat fsync ftello ftruncate ftrylockfile funlockfile gcvt getcpu
+    getcwd getdate getdelim getegid geteuid getgid gethostname getline getloadavg getopt getpagesize getpid getppid
+    getpt getrandom getrlimit getrusage getsubopt gettext gettid gettimeofday getuid getw glob gmtime_r grantpt
+    htonl htons iconv index initstate ioctl isascii isatty isctype jrand48 kill l64a lcong48 lfind lgamma_r link
+    listen localtime_r lockf lrand48 lsearch lseek lstat madvise mbsnrtowcs memalign memmem mempcpy memrchr mkdir
+    mkdtemp mkfifo mkostemp mkostemps mkstemp mkstemps mktemp mlock mmap mount mprotect mrand48 mremap msync munlock
+    munmap nanosleep newlocale nice nrand48 ntohl ntohs on_exit open open_memstream openat opendir optarg opterr
+    optind optopt pause pclose pipe poll popen posix_memalign posix_openpt posix_spawn pread pselect ptsname putenv
+    putw pwrite qecvt qfcvt qgcvt qsort_r rand_r random random_r read readdir readlink readv reallocarray realpath
+    recv recvfrom recvmsg regcomp regexec renameat rindex rmdir rpmatch sbrk secure_getenv seed48 select send
+    sendmsg sendto setbuffer setenv setgid setlinebuf setns setrlimit setsid setstate setuid shutdown sigaction
+    sigaddset sigdelset sigemptyset sigfillset signgam sigprocmask sleep socket srand48 srandom stat stpcpy stpncpy
+    strcasecmp strcasestr strfmon strncasecmp strnlen strptime strsep strsignal strtok_r strtoq strtouq swab symlink
+    sync syscall sysconf syslog tdelete tempnam tfind timelocal timer_create timer_delete timer_getoverrun
+    timer_gettime timer_settime times timezone toascii truncate tsearch ttyname twalk tzname tzset umask uname
+    unlink unlockpt unsetenv unshare uselocale usleep utime valloc vasprintf vdprintf vfork wait waitpid wcpcpy
+    wcpncpy wcwidth wmempcpy write writev
 )";
 
 constexpr std::string_view macrosAndTypes = R"(

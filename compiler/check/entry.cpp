@@ -1,6 +1,7 @@
 // The functions that the IR has: their C arguments, and the checks of those.
 
 #include "check/evaluator.h"
+#include "ir/walk.h"
 
 namespace arrayc::check {
 
@@ -27,7 +28,39 @@ void deliver(Context& context, Tensor value, Output output) {
     write(context, output.array, value);
 }
 
+/// Why a caller could not repeat this operation of a dimension; empty if it can.
+std::string_view whyNotInDimension(const ir::Function& function, const ir::Op& op) {
+    const ir::Op* array = op.code == Opcode::Load ? function.definitionOf(op.operands[0]) : nullptr;
+    if (array != nullptr && array->code == Opcode::View && function.typeOf(op.operands[0]).rank > 0) {
+        return "the elements of an array";
+    }
+    for (size_t slot = 0; slot < op.reducers.size() && slot < op.results.size(); ++slot) {
+        const bool regroups = op.reducers[slot] == ir::Reducer::Add || op.reducers[slot] == ir::Reducer::Multiply;
+        if (regroups && ir::isInexact(function.elementOf(op.results[slot]))) {
+            return "a sum or a product of many floats, whose rounding is not fixed";
+        }
+    }
+    return "";
+}
+
 } // namespace
+
+/// Callers work out these dimensions too, from the sizes and the scalars.
+TypeValue Evaluator::resolveExportType(const ast::Type& type) {
+    const ir::Function& function = context.function;
+    const size_t start = function[ir::Function::body].ops.size();
+    TypeValue resolved = resolveType(type);
+    std::string_view reason;
+    for (const ir::OpId id : std::span(function[ir::Function::body].ops).subspan(start)) {
+        walk(function, id,
+             [&](ir::OpId op) { reason = reason.empty() ? whyNotInDimension(function, function[op]) : reason; });
+    }
+    if (!reason.empty()) {
+        context.failAt(type.span, fmt::format("a dimension of an export cannot depend on {}", reason),
+                       "pass the extent as a scalar parameter, or give a result a bound, as in f32[k <= limit]");
+    }
+    return resolved;
+}
 
 ValueId Evaluator::addSlot(Role role, const std::string& name, Element element, const ast::Type* type) {
     ir::Slot slot = {role, name, element};
@@ -101,7 +134,7 @@ Values Evaluator::bindExportParameters(const ast::Function& function) {
         arrays.emplace_back([&, pointer, layout = addLayout(parameter)] {
             const At at(context, type.span);
             Tensor array = viewArgument(context, parameter.inout ? ir::Role::Inout : ir::Role::Input, name.text,
-                                        pointer, resolveType(type), layout);
+                                        pointer, resolveExportType(type), layout);
             bind(name, array, array.variable ? "" : "a parameter");
             return array;
         });
@@ -144,7 +177,7 @@ void Evaluator::defineExport(const Callee& callee, std::span<const Element> choi
     std::vector<Output> outputs;
     for (const auto& [name, type] : function.results) {
         const At onType(context, type.span);
-        const TypeValue resolved = resolveType(type);
+        const TypeValue resolved = resolveExportType(type);
         const auto addOutput = [&](Role role, const std::string& text, const TypeValue& what,
                                    const ast::Type* declared) {
             const Tensor view =

@@ -152,6 +152,7 @@ private:
     void hideConstants();
 
     // entry.cpp
+    TypeValue resolveExportType(const ast::Type& type);
     ValueId addSlot(ir::Slot::Role role, const std::string& name, Element element, const ast::Type* type);
     Layout addLayout(const ast::Parameter& parameter);
     Values bindExportParameters(const ast::Function& function);

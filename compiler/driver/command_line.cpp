@@ -207,12 +207,15 @@ std::vector<std::string> argumentsAmong(std::vector<std::string> extras) {
 }
 
 /// As CLI11 wants them: last first, and with its own spelling of `-MF`, which it would take for two options.
-std::vector<std::string> respell(std::span<const char* const> arguments) {
+std::vector<std::string> respell(const CLI::App& app, std::span<const char* const> arguments) {
     std::vector<std::string> words(arguments.begin() + 1, arguments.end());
+    bool isValue = false;
     for (std::string& word : std::ranges::subrange(words.begin(), std::ranges::find(words, "--"))) {
-        if (word.starts_with("-MF")) {
+        if (!isValue && word.starts_with("-MF")) {
             word.replace(0, 3, word == "-MF" ? "--depfile" : "--depfile=");
         }
+        const CLI::Option* option = !isValue && word.starts_with('-') ? app.get_option_no_throw(word) : nullptr;
+        isValue = option != nullptr && option->get_items_expected() > 0;
     }
     std::ranges::reverse(words);
     return words;
@@ -262,7 +265,7 @@ std::variant<Options, ExitStatus> parseCommandLine(std::span<const char* const> 
         declareBuildOptions(app, options);
     }
     try {
-        app.parse(respell(arguments));
+        app.parse(respell(app, arguments));
         checkCpu(options);
         if (options.invocation) {
             options.invocation->arguments = argumentsAmong(app.remaining());

@@ -4,13 +4,12 @@ ARRAYC ?= $(shell pkg-config --variable=arrayc arrayc)
 LDLIBS += $(shell pkg-config --libs arrayc)
 
 main: main.o blur.o
-main.o: blur.h
+# Only blur.o is known to depend on the imports, which may change the header too.
+main.o: blur.h blur.o
 
 # One run writes the object, its header, and a rule that names the files that it imports.
-%.o: %.arr
-	$(ARRAYC) $< -o $@ -MF $*.d
-
-blur.h: blur.o ;
+%.o %.h: %.arr
+	$(ARRAYC) $< -o $*.o -MF $*.d
 
 -include blur.d
 

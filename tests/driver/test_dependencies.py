@@ -30,6 +30,11 @@ def test_the_rule_overwrites_no_other_file(taken):
     assert not Path("second.o").exists()
 
 
+def test_the_value_of_another_option_is_not_taken_for_it():
+    succeed(ARRAYC, "second.arr", "-o", "-MFx.o", "-g", "-MF", "-MFy")
+    assert Path("-MFy").read_text().startswith("-MFx.o:")
+
+
 def test_a_rule_cannot_hold_a_line_break():
     done = run(ARRAYC, shutil.copy("second.arr", "two\nlines.arr"), "-o", "second.o", "-MF", "deps")
     assert "line break" in done.stderr

@@ -21,6 +21,10 @@ static void mergeInContext(void) {
     assert(target == 3);
 }
 
+static void listSignatures(void) {
+    assert(arrayc_signature_at(0) != NULL);
+}
+
 static void* repeat(void* action) {
     while (true) {
         ((void (*)(void))action)();
@@ -32,6 +36,7 @@ int main(void) {
     pthread_t thread;
     assert(pthread_create(&thread, NULL, repeat, sortRows) == 0);
     assert(pthread_create(&thread, NULL, repeat, mergeInContext) == 0);
+    assert(pthread_create(&thread, NULL, repeat, listSignatures) == 0);
     for (int round = 0; round < 100; ++round) {
         const pid_t child = fork();
         if (child == 0) {
@@ -40,6 +45,7 @@ int main(void) {
             assert(countThreads() == 3);
             sortRows();
             mergeInContext();
+            listSignatures();
             _exit(0);
         }
         expectSuccess(child);

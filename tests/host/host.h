@@ -2,7 +2,6 @@
 
 #pragma once
 
-#define _GNU_SOURCE
 #undef NDEBUG
 
 #include <assert.h>

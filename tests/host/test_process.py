@@ -115,3 +115,13 @@ def test_a_small_library_is_small_and_the_same_wherever_it_is_built(tmp_path):
     assert libraries[0] == libraries[1]
     succeed("strip", tmp_path / "here/libsoftmax.so")
     assert (tmp_path / "here/libsoftmax.so").stat().st_size < 100 << 10
+
+
+@pytest.mark.parametrize("device", ["cpu", "cuda", "opencl"])
+def test_no_export_can_replace_what_the_runtime_calls(device, tmp_path):
+    archive = succeed(ARRAYC, "--print-runtime", f"--device={device}").strip()
+    names = set(re.findall(r"(?m) [Uw] ([a-z]\w*)$", succeed("nm", "--undefined-only", archive)))
+    assert "pthread_create" in names
+    for name in (each for each in names if not each.startswith("arrayc_")):
+        (tmp_path / "f.arr").write_text(f"export fn {name}() {{}}")
+        assert "has taken that name" in run(ARRAYC, tmp_path / "f.arr", "--check").stderr, name

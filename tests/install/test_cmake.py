@@ -65,9 +65,9 @@ def test_options_and_odd_paths(generator, project, prefix):
     (project / "blur.arr").rename(project / "-a b.arr")
     declare(
         project,
-        """arrayc_add_library(k SOURCES "-a b.arr" HEADER blur.h OPTIONS "-I-it's" -D "OWN=1 + 1" $<$<BOOL:0>:-g>)""",
+        """arrayc_add_library(m SOURCES "-a b.arr" HEADER blur.h OPTIONS "-I-it's" -D "OWN=1 + 1" $<$<BOOL:0>:-g>)""",
         "add_executable(main main.c)",
-        "target_link_libraries(main k)",
+        "target_link_libraries(main m)",
     )
     build = configure(project, "-G", generator, f"-DCMAKE_PREFIX_PATH={prefix}")
     assert compiles(build)
@@ -117,11 +117,17 @@ def test_a_cross_build_takes_the_target_from_the_toolchain(project, prefix):
     assert succeed("qemu-aarch64", "-L", "/usr/aarch64-linux-gnu", build / "from_cxx") == BLURRED
 
 
-@pytest.mark.parametrize("call", ["k MODULE SOURCES blur.arr", "k blur.arr"])
-def test_a_wrong_call_is_explained(call, project, prefix):
+@pytest.mark.parametrize(
+    ("call", "words"),
+    [
+        ("k MODULE SOURCES blur.arr", "must be of the form"),
+        ("k blur.arr", "must be of the form"),
+        ("k SOURCES blur.arr OPTIONS -O1 -lz", "-l cannot be among the OPTIONS"),
+    ],
+)
+def test_a_wrong_call_is_explained(call, words, project, prefix):
     declare(project, f"arrayc_add_library({call})")
-    done = run("cmake", "-S", project, "-B", project / "build", f"-DCMAKE_PREFIX_PATH={prefix}")
-    assert "The call must be of the form" in done.stderr
+    assert words in run("cmake", "-S", project, "-B", project / "build", f"-DCMAKE_PREFIX_PATH={prefix}").stderr
 
 
 @GENERATORS

@@ -22,6 +22,9 @@ def test_the_makefile_of_the_sample(project, prefix):
     assert "main.c" in succeed("make", "-j2", "-C", project, **found)
     assert succeed(project / "main") == "8\n4\n0\n4\n"
     assert run("make", "--question", "-C", project, **found).returncode == 0
+    (project / "blur.h").unlink()
+    succeed("make", "-j2", "-C", project, **found)
+    assert (project / "blur.h").exists()
 
 
 def test_the_debian_package(tmp_path):

@@ -72,11 +72,11 @@ TEST_CASE("arrayc knows its own headers") {
 
 TEST_CASE("names of C, C++, the C library and the runtime are taken") {
     for (const char* name : {"template", "main", "malloc", "exp", "expf", "y0", "read", "NULL", "uint_fast8_t", "_init",
-                             "INT64_MAX", "pthread_create", "arrayc_rt_fail"}) {
+                             "INT64_MAX", "pthread_create", "arrayc_rt_fail", "arrayc"}) {
         INFO(name);
         CHECK(bindings::isTaken(name));
     }
-    for (const char* name : {"softmax", "sum", "expo", "my_exp", "integrate_t", "f", "arrayc", "stride"}) {
+    for (const char* name : {"softmax", "sum", "expo", "my_exp", "integrate_t", "f", "arrays", "stride"}) {
         INFO(name);
         CHECK_FALSE(bindings::isTaken(name));
     }

@@ -13,9 +13,11 @@ for line in ${(M)${(f)help}:#  -*}; do
             --emit | --device | --fp | --target | --print-after) options+=("$option=:choice:(${${line##*: }//,})") ;;
             -O) options+=("-O+:level:(0 1 2)") ;;
             --cpu) options+=("--cpu=:CPU:(portable native x86-64 x86-64-v2 x86-64-v3 x86-64-v4)") ;;
+            --header | --depfile | --output) options+=("$option=:file:_files") ;;
             *) options+=("*$option") ;;
         esac
     done
 done
+(($#command)) || options+=("-MF:file:_files")
 ((CURRENT == 2)) && compadd run bench
 _arguments $options '*:file:_files'

@@ -20,6 +20,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_CXX_FLAGS_RELEASE -O2)
 # Partial designated initialisers are the project's style. Folded constants must round alike on every host.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off)
+# GCC mistakes how LLVM allocates its values.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-mismatched-new-delete>)
 
 set(ARRAYC_SANITIZERS "" CACHE STRING "What -fsanitize= gets, for the compiler and its unit tests")
 

@@ -31,6 +31,7 @@ foreach(triple x86_64-linux-gnu aarch64-linux-gnu powerpc64le-linux-gnu)
         BINARY ${PROJECT_BINARY_DIR}/cross/${triple}
         TARGET all
         OUTPUT ${folder}/libarrayc_runtime.a ${folder}/libarrayc_runtime_cuda.a ${folder}/libarrayc_runtime_opencl.a
+               ${folder}/libarrayc_runtime_python.a
         DEPENDS ${runtime_files} ${merges}
         OPTIONS -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_CXX_COMPILER=${ARRAYC_CXX_${triple}}
                 -DARRAYC_RUNTIME_FOLDER=${folder} -DARRAYC_MERGES_FOLDER=${ARRAYC_MERGES_FOLDER})

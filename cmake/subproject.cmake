@@ -19,7 +19,7 @@ arrayc_add_nested_build(arrayc_compiler
     SOURCE ${PROJECT_SOURCE_DIR}
     BINARY ${prefix}
     TARGET arrayc
-    OUTPUT ${prefix}/bin/arrayc ${runtime}.a ${runtime}_cuda.a ${runtime}_opencl.a
+    OUTPUT ${prefix}/bin/arrayc ${runtime}.a ${runtime}_cuda.a ${runtime}_opencl.a ${runtime}_python.a
     DEPENDS ${sources} CMakeLists.txt tools/merge_kernels.cpp
     OPTIONS ${options})
 

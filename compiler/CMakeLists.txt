@@ -53,4 +53,5 @@ target_compile_definitions(arrayc_driver PRIVATE ARRAYC_VERSION="${PROJECT_VERSI
 add_executable(arrayc driver/main.cpp)
 target_link_libraries(arrayc PRIVATE arrayc_driver)
 set_target_properties(arrayc PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-add_dependencies(arrayc arrayc_runtime arrayc_runtime_cuda arrayc_runtime_opencl arrayc_cross_runtimes)
+add_dependencies(arrayc arrayc_runtime arrayc_runtime_cuda arrayc_runtime_opencl arrayc_runtime_python
+                 arrayc_cross_runtimes)

@@ -27,3 +27,6 @@ foreach(device cuda opencl)
                      $<TARGET_OBJECTS:arrayc_runtime> $<TARGET_OBJECTS:arrayc_runtime_gpu>)
     add_dependencies(arrayc_runtime_${device} arrayc_runtime)
 endforeach()
+
+# A Python module holds this and one of the others.
+add_runtime_part(arrayc_runtime_python STATIC python)

@@ -33,6 +33,21 @@ function(_arrayc_resolve_folders variable)
     set(${variable} "${resolved}" PARENT_SCOPE)
 endfunction()
 
+# Sets `variable` to the start of the compiler's command line.
+function(_arrayc_command variable name sources options)
+    if(";${options}" MATCHES ";(--target|--header|-MF|-o)")
+        message(FATAL_ERROR "${CMAKE_MATCH_1} cannot be among the OPTIONS of ${name}, since CMake chooses that")
+    endif()
+    set(command arrayc::arrayc)
+    foreach(source IN LISTS sources)
+        cmake_path(ABSOLUTE_PATH source NORMALIZE)
+        list(APPEND command ${source})
+    endforeach()
+    _arrayc_resolve_folders(options ${options})
+    arrayc_find_triple(triple)
+    set(${variable} ${command} ${options} --target=${triple} PARENT_SCOPE)
+endfunction()
+
 # An object library has only the objects that it compiles itself. So it gets an empty source, and a launcher that puts
 # `object` in the place of what the C compiler would make.
 function(_arrayc_adopt_object name object language)
@@ -56,9 +71,8 @@ function(arrayc_add_library name)
         message(FATAL_ERROR "The call must be of the form arrayc_add_library(${name} [STATIC | SHARED | OBJECT] "
                             "SOURCES file... [OPTIONS option...] [HEADER file.h])")
     endif()
-    if(";${given_OPTIONS}" MATCHES ";(--target|--header|-MF|-o|-l|-L)")
-        message(FATAL_ERROR "${CMAKE_MATCH_1} cannot be among the OPTIONS of ${name}. CMake chooses the target and "
-                            "the outputs, and libraries go to target_link_libraries")
+    if(";${given_OPTIONS}" MATCHES ";(-l|-L)")
+        message(FATAL_ERROR "${CMAKE_MATCH_1} cannot be among the OPTIONS of ${name}; use target_link_libraries")
     endif()
     if(CMAKE_C_COMPILER_LOADED)
         set(language C)
@@ -75,18 +89,12 @@ function(arrayc_add_library name)
     set(object ${folder}/${name}.o)
     set(header ${folder}/include/${given_HEADER})
     cmake_path(GET header PARENT_PATH header_folder)
-    set(sources "")
-    foreach(source IN LISTS given_SOURCES)
-        cmake_path(ABSOLUTE_PATH source NORMALIZE)
-        list(APPEND sources ${source})
-    endforeach()
-    _arrayc_resolve_folders(options ${given_OPTIONS})
-    arrayc_find_triple(triple)
+    _arrayc_command(command ${name} "${given_SOURCES}" "${given_OPTIONS}")
     add_custom_command(
         OUTPUT ${object} ${header}
         COMMAND ${CMAKE_COMMAND} -E make_directory ${header_folder}
-        COMMAND arrayc::arrayc ${sources} ${options} --target=${triple} -o ${object} --header ${header} -MF ${object}.d
-        DEPENDS ${sources} $<TARGET_FILE:arrayc::arrayc>
+        COMMAND ${command} -o ${object} --header ${header} -MF ${object}.d
+        DEPENDS ${given_SOURCES} $<TARGET_FILE:arrayc::arrayc>
         DEPFILE ${object}.d
         COMMENT "Compiling ${name} with arrayc"
         COMMAND_EXPAND_LISTS VERBATIM)
@@ -102,7 +110,7 @@ function(arrayc_add_library name)
     endif()
 
     set(runtime arrayc::runtime)
-    if(";${options};" MATCHES ".*;--device[=;]([a-z]+);" AND NOT CMAKE_MATCH_1 STREQUAL "cpu")
+    if(";${given_OPTIONS};" MATCHES ".*;--device[=;]([a-z]+);" AND NOT CMAKE_MATCH_1 STREQUAL "cpu")
         string(APPEND runtime _${CMAKE_MATCH_1})
     endif()
     # These are properties, so that the caller may use either form of target_link_libraries.
@@ -111,6 +119,29 @@ function(arrayc_add_library name)
         target_link_options(${name} PRIVATE LINKER:--gc-sections,-Bsymbolic)
     else()
         set_property(TARGET ${name} APPEND PROPERTY INTERFACE_LINK_LIBRARIES ${runtime})
+    endif()
+endfunction()
+
+# arrayc_add_python_module(name SOURCES file... [OPTIONS option...] [DESTINATION folder])
+function(arrayc_add_python_module name)
+    cmake_parse_arguments(PARSE_ARGV 1 given "" "DESTINATION" "SOURCES;OPTIONS")
+    if(NOT given_SOURCES OR given_UNPARSED_ARGUMENTS)
+        message(FATAL_ERROR "The call must be of the form arrayc_add_python_module(${name} SOURCES file... "
+                            "[OPTIONS option...] [DESTINATION folder])")
+    endif()
+    set(stem ${CMAKE_CURRENT_BINARY_DIR}/${name})
+    _arrayc_command(command ${name} "${given_SOURCES}" "${given_OPTIONS}")
+    add_custom_command(
+        OUTPUT ${stem}.abi3.so ${stem}.pyi
+        COMMAND ${command} --python -o ${stem}.abi3.so -MF ${stem}.d
+        DEPENDS ${given_SOURCES} $<TARGET_FILE:arrayc::arrayc>
+        DEPFILE ${stem}.d
+        COMMENT "Compiling ${name} with arrayc"
+        COMMAND_EXPAND_LISTS VERBATIM)
+    add_custom_target(${name} ALL DEPENDS ${stem}.abi3.so)
+    if(given_DESTINATION)
+        install(PROGRAMS ${stem}.abi3.so DESTINATION ${given_DESTINATION})
+        install(FILES ${stem}.pyi DESTINATION ${given_DESTINATION})
     endif()
 endfunction()
 

@@ -43,6 +43,7 @@ private:
                 checkCalls(function);
                 if (file.isInput && function[ir::Function::body].yields.empty()) {
                     module.exports.emplace_back(function).traces = program.traces;
+                    module.exports.back().signature.sourceName = function.signature.name;
                 }
             }
         }
@@ -80,7 +81,8 @@ private:
     ir::Function translate(const ast::Function& declaration, llvm::function_ref<void(Evaluator&)> define,
                            std::set<std::string> scheduled = {}) {
         ir::Function function;
-        function.signature = {declaration.name.text, declaration.name.span, declaration.comment};
+        function.signature = {
+            declaration.name.text, declaration.name.span, declaration.comment, {}, declaration.name.text};
         function.floatMode = program.floatMode;
         function.traces = program.traces && declaration.linkage == ast::Linkage::Export;
         Context context(function, prelude, sources, diagnostics);
@@ -148,6 +150,7 @@ private:
 
     void addExport(const Callee& callee) {
         const ast::File& file = *callee.unit->file;
+        const size_t first = module.exports.size();
         for (const std::vector<Element>& choices : instancesOf(*callee.function)) {
             const ast::Schedule* last = nullptr;
             for (const ast::Schedule& block : file.schedules) {
@@ -163,6 +166,20 @@ private:
             };
             if (last != nullptr) {
                 module.schedules[module.exports.size() - 1] = checkSchedule(file, *last, sources, onSizes, diagnostics);
+            }
+        }
+        checkIdentitiesAgree(std::span(module.exports).subspan(first));
+    }
+
+    void checkIdentitiesAgree(std::span<const ir::Function> instances) {
+        for (const ir::Function& instance : instances) {
+            const std::optional<ir::Ufunc>& first = instances[0].signature.ufunc;
+            const std::optional<ir::Ufunc>& own = instance.signature.ufunc;
+            if (first && own && first->identity != own->identity) {
+                diagnostics.error(instance.signature.span,
+                                  fmt::format("a ufunc has one identity for all its types, but this has {} and {}",
+                                              first->identity, own->identity));
+                return;
             }
         }
     }

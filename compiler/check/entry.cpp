@@ -191,6 +191,7 @@ void Evaluator::defineExport(const Callee& callee, std::span<const Element> choi
                 addOutput(Role::Length, type.dimensions[0].length.text, {Element::I64}, nullptr).value;
         }
     }
+    context.function.signature.ufunc = describeUfunc(function);
     checkWrittenOverlap(context, written);
     context.builder.append({.code = Opcode::Enter});
     context.stages.nameStatement(ir::Function::body, 0, {"arguments"});

@@ -63,16 +63,16 @@ void Evaluator::nameStatement(ast::StmtId statement, ir::RegionId region, size_t
     const auto unlessNested = [&](const std::string& name) {
         return frame->loops.empty() ? Wish(wishFor(name, false)) : std::nullopt;
     };
-    const Wish wish =
-        std::visit(Overloaded{
-                       [&](const ast::Declare& node) { return Wish(wishFor(node.targets.front().name.text, true)); },
-                       [&](const ast::Assign& node) { return Wish(wishFor(*rootName(node.targets.front()), false)); },
-                       [&](const ast::For& node) { return unlessNested("for_" + node.ranges.front().variable.text); },
-                       [&](const ast::While&) { return unlessNested("while_loop"); },
-                       [&](const ast::Return&) { return isInExport() ? Wish({"result"}) : std::nullopt; },
-                       [&](const auto&) { return unlessNested("statement"); },
-                   },
-                   file()[statement].node);
+    const Wish wish = std::visit(
+        Overloaded{
+            [&](const ast::Declare& node) { return Wish(wishFor(node.targets.front().name.text, true)); },
+            [&](const ast::Assign& node) { return Wish(wishFor(*rootName(node.targets.front()), false)); },
+            [&](const ast::For& node) { return unlessNested("for_" + node.ranges.front().variable.text); },
+            [&](const ast::While&) { return unlessNested("while_loop"); },
+            [&](const ast::Return&) { return isInExport() ? Wish(StageNames::Wish{"result"}) : std::nullopt; },
+            [&](const auto&) { return unlessNested("statement"); },
+        },
+        file()[statement].node);
     if (wish && !context.trusted) {
         context.stages.nameStatement(region, start, *wish);
     }

@@ -43,14 +43,23 @@ public:
         return laneByLane(masked);
     }
 
-    /// The same for an array whose strides are arguments, and often 1.
+    /// The same for an array whose strides are arguments, and often 1, or for a broadcast 0.
     Value* emitStrided() {
         if (lanes == 1 || start->getType()->isVectorTy() || llvm::isa<llvm::Constant>(stride)) {
             return emit();
         }
         Access dense = *this;
         dense.stride = builder.getInt64(1);
-        return choose(builder.CreateICmpEQ(stride, dense.stride), [&] { return dense.emit(); }, [&] { return emit(); });
+        const auto emitOther = [&] {
+            if (value != nullptr || !llvm::PatternMatch::match(mask, llvm::PatternMatch::m_AllOnes())) {
+                return emit();
+            }
+            const auto broadcast = [&] {
+                return builder.CreateVectorSplat(lanes, builder.CreateAlignedLoad(element, start, alignment));
+            };
+            return choose(builder.CreateIsNull(stride), broadcast, [&] { return emit(); });
+        };
+        return choose(builder.CreateICmpEQ(stride, dense.stride), [&] { return dense.emit(); }, emitOther);
     }
 
 private:

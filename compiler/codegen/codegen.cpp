@@ -30,6 +30,9 @@ std::string generate(const std::vector<Export>& exports, const Settings& setting
         emitSignature(output, versions.front().function.signature, entry, shapes);
         isHuge = isHuge || versions.back().target.effort != lower::Effort::Full;
     }
+    if (settings.python != nullptr) {
+        emitPythonModule(output, *settings.python);
+    }
     debug.finish();
     // The nests of a huge export mostly repeat. Merged, they would show under one name and line.
     optimize(module, *targetMachine, std::string(isHuge && settings.sources == nullptr ? "mergefunc," : "") + cleanUps);

@@ -2,6 +2,7 @@
 
 #include "codegen/kernels.h"
 #include "codegen/machine.h"
+#include "codegen/python.h"
 
 namespace arrayc::codegen {
 
@@ -31,6 +32,8 @@ struct Settings {
     const Sources* sources = nullptr;
     /// Null for a library that runs on the CPU.
     const DeviceCode* deviceCode = nullptr;
+    /// Null for a C library.
+    const PythonModule* python = nullptr;
 };
 
 /// Each export becomes a C function that runs the best version for the CPU, one that queues such a call, and one

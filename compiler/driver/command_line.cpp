@@ -1,5 +1,6 @@
 #include "driver/command_line.h"
 
+#include "bindings/python.h"
 #include "codegen/machine.h"
 #include "driver/linking.h"
 #include "driver/pipeline.h"
@@ -9,6 +10,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <llvm/ADT/StringRef.h>
+#include <llvm/Support/Path.h>
 
 #include <algorithm>
 #include <array>
@@ -29,6 +31,7 @@ constexpr const char* examples = R"(Examples:
   arrayc blur.arr -o blur.o        link it with $(arrayc --print-runtime) -lm -pthread
   arrayc blur.arr -o libblur.so --device=cuda
   arrayc blur.arr -o libblur.so --target=aarch64-linux-gnu
+  arrayc blur.arr --python -o blur.so
   arrayc blur.arr --explain        say what was fused, threaded and vectorised, and why not
   arrayc blur.arr --emit=schedule  print the automatic schedule, to paste and edit
   arrayc run blur.arr blur in.npy 0.5 -o out.npy
@@ -147,7 +150,8 @@ void declareBuildOptions(CLI::App& app, Options& options) {
         ->description(fmt::format("The kind of machine to compile for: {}", fmt::join(triples, ", ")))
         ->type_name("TRIPLE")
         ->each([&](const std::string& triple) { options.architecture = parseTarget(triple); });
-    app.add_option("--prefix", options.prefix, "Put this before the name of each C function")->check(checkPrefix);
+    auto* prefix =
+        app.add_option("--prefix", options.prefix, "Put this before the name of each C function")->check(checkPrefix);
     auto* explain = app.get_option("--explain");
     auto* emit =
         addChoice(app, "--emit", "Show a stage instead of making a library", {stageNames.begin(), stageNames.end()})
@@ -156,6 +160,8 @@ void declareBuildOptions(CLI::App& app, Options& options) {
                 options.emit = static_cast<Stage>(std::ranges::find(stageNames, name) - stageNames.begin());
             })
             ->excludes(header, explain);
+    app.add_flag("--python", options.isPython, "Make the .so an extension module for NumPy, with a .pyi beside it")
+        ->excludes(header, emit, explain, prefix);
     app.add_flag("--check", options.checkOnly, "Only report errors")
         ->excludes(output, header, emit, explain, dependencies);
     app.add_flag("--print-runtime", options.printRuntime, "Print the path of the archive that a .o file needs")
@@ -221,6 +227,17 @@ std::vector<std::string> respell(const CLI::App& app, std::span<const char* cons
     return words;
 }
 
+/// As Python does for `blur.so` and `blur.abi3.so`.
+void nameModule(Options& options) {
+    const llvm::StringRef file = llvm::sys::path::filename(options.output);
+    options.pythonModule = file.split('.').first;
+    if (!file.ends_with(".so") || !bindings::isPythonName(options.pythonModule)) {
+        throw CLI::ValidationError(fmt::format(
+            "with --python the output must be a name that Python can import, and then .so; '{}' is not", file.str()));
+    }
+    options.header = options.output.substr(0, options.output.size() - file.size()) + options.pythonModule + ".pyi";
+}
+
 /// Checks what no single option can, and fills in the header's path.
 void complete(Options& options) {
     if (options.printRuntime) {
@@ -246,7 +263,9 @@ void complete(Options& options) {
     if (!name) {
         throw CLI::ValidationError(fmt::format("the output '{}' must end in .so, .a or .o", options.output));
     }
-    if (options.header.empty()) {
+    if (options.isPython) {
+        nameModule(options);
+    } else if (options.header.empty()) {
         options.header = name->stem + ".h";
     }
 }

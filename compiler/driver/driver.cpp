@@ -1,6 +1,7 @@
 #include "driver/driver.h"
 
 #include "bindings/header.h"
+#include "bindings/python.h"
 #include "driver/dependencies.h"
 #include "driver/files.h"
 #include "driver/invoke.h"
@@ -35,7 +36,7 @@ bool checkHeaderIsOurs(const std::string& path, std::string help, Diagnostics& d
         return false;
     }
     // An empty file, as `mktemp` leaves, holds nothing to lose.
-    if (text->empty() || bindings::isGeneratedHeader(*text)) {
+    if (text->empty() || bindings::isGeneratedHeader(*text) || bindings::isGeneratedStub(*text)) {
         return true;
     }
     diagnostics.error({}, fmt::format("will not overwrite '{}', which arrayc did not write", path))
@@ -69,7 +70,9 @@ bool checkDestinations(const Options& options, const std::vector<std::string>& r
         diagnostics.error({}, fmt::format("the header '{}' is the output", options.header));
         return false;
     }
-    return checkHeaderIsOurs(options.header, "choose another path with --header", diagnostics);
+    return checkHeaderIsOurs(options.header,
+                             options.isPython ? "give the module another name" : "choose another path with --header",
+                             diagnostics);
 }
 
 /// With the rule of `-MF`, if that is wanted.

@@ -98,12 +98,17 @@ std::optional<std::string> makeSharedLibrary(const std::string& object, const st
     const std::string output = folder + "/library.so";
     const std::string compiler =
         options.architecture == hostArchitecture ? "cc" : fmt::format("{}-gcc", tripleOf(options.architecture));
-    std::vector<llvm::StringRef> command = {
-        compiler, "-shared", "-o", output, input,
-        // The runtime's public functions are exported even though nothing refers to them; unused ones of the rest go.
-        "-Wl,--whole-archive", runtime, "-Wl,--no-whole-archive", "-Wl,--gc-sections",
-        // A missing symbol is an error now, and not when the library is loaded.
-        "-Wl,-z,defs", "-Wl,-z,noexecstack", "-Wl,-Bsymbolic", "-Wl,--as-needed"};
+    std::vector<llvm::StringRef> command = {compiler, "-shared", "-o", output, input, "-Wl,--gc-sections",
+                                            // A missing symbol is an error now, and not when the library is loaded.
+                                            "-Wl,-z,defs", "-Wl,-z,noexecstack", "-Wl,-Bsymbolic", "-Wl,--as-needed"};
+    const std::string forPython = llvm::sys::path::parent_path(runtime).str() + "/libarrayc_runtime_python.a";
+    const std::string script = folder + "/exported";
+    if (options.isPython) {
+        command.insert(command.end(), {forPython, runtime, "-Xlinker", "--version-script", "-Xlinker", script});
+    } else {
+        // The runtime's public functions are exported even though nothing refers to them.
+        command.insert(command.end(), {"-Wl,--whole-archive", runtime, "-Wl,--no-whole-archive"});
+    }
     for (const std::string& libraryFolder : options.libraryFolders) {
         command.insert(command.end(), {"-L", libraryFolder});
     }
@@ -111,7 +116,8 @@ std::optional<std::string> makeSharedLibrary(const std::string& object, const st
         command.insert(command.end(), {"-l", library});
     }
     command.insert(command.end(), {"-lm", "-pthread"});
-    if (!writeFiles({{input, object}}, diagnostics) || !runLinker(command, folder + "/log", diagnostics)) {
+    if (!writeFiles({{input, object}, {script, "{ global: PyInit_*; local: *; };"}}, diagnostics) ||
+        !runLinker(command, folder + "/log", diagnostics)) {
         return std::nullopt;
     }
     return readFile(output, diagnostics);

@@ -36,13 +36,17 @@ struct Options {
     std::vector<std::string> libraries;
     std::vector<std::string> libraryFolders;
     std::string output;
+    /// With `--python`, the stub.
     std::string header;
+    /// With `--python`, the name of the module; else empty.
+    std::string pythonModule;
     /// Where `-MF` puts a rule for `make`, or empty.
     std::string dependencyFile;
     /// Goes before the name of each export's C function.
     std::string prefix;
     std::optional<Stage> emit;
     std::optional<Invocation> invocation;
+    bool isPython = false;
     bool explains = false;
     bool timesPasses = false;
     bool traces = false;

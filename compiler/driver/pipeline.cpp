@@ -1,9 +1,11 @@
 #include "driver/pipeline.h"
 
 #include "bindings/header.h"
+#include "bindings/python.h"
 #include "bindings/reserved_names.h"
 #include "check/check.h"
 #include "codegen/codegen.h"
+#include "driver/python.h"
 #include "driver/stages.h"
 #include "driver/translation.h"
 #include "ir/walk.h"
@@ -72,18 +74,27 @@ std::optional<ir::Module> checkProgram(const Options& options, const check::Prog
     if (wellFormed && unchanged != nullptr) {
         *unchanged = printExports(module);
     }
+    if (wellFormed && options.isPython) {
+        prepareForPython(program, module, sources, diagnostics);
+    }
+    const bool isWhole = !diagnostics.any();
     for (ir::Function& function : module.exports) {
         function.signature.name.insert(0, options.prefix);
-        if (wellFormed) {
+        if (isWhole) {
             Stages(options, function).checkParfors(diagnostics);
         }
     }
-    if (!options.invocation) {
+    if (options.isPython) {
+        bindings::checkPythonNames(signaturesOf(module), diagnostics);
+    } else if (!options.invocation) {
         bindings::checkExportNames(signaturesOf(module), diagnostics);
     }
     if (!diagnostics.any()) {
         checkExternNames(module, diagnostics);
         fixSizes(options, program, module, diagnostics);
+        if (options.isPython) {
+            addShortLoops(module);
+        }
     }
     const bool followsSchedules =
         options.optimization >= 2 && !options.checkOnly && options.emit.value_or(Stage::Asm) >= Stage::Opt;
@@ -107,11 +118,17 @@ std::optional<Products> compile(const Options& options, const check::Program& pr
     if (!module || options.checkOnly || options.emit == Stage::Ir) {
         return module ? std::optional(products) : std::nullopt;
     }
-    products.header = bindings::cHeader(signaturesOf(*module));
+    const std::vector<ir::Signature> signatures = signaturesOf(*module);
+    products.header = options.isPython ? bindings::pythonStub(signatures) : bindings::cHeader(signatures);
     if (options.emit == Stage::Header) {
         return Products{products.header};
     }
-    auto [content, explanation] = translate(options, std::move(*module), sources, diagnostics);
+    std::optional<codegen::PythonModule> python;
+    if (options.isPython) {
+        python = bindings::describePythonModule(options.pythonModule, signatures);
+    }
+    auto [content, explanation] =
+        translate(options, std::move(*module), sources, diagnostics, python ? &*python : nullptr);
     return diagnostics.any() ? std::nullopt
                              : std::optional(Products{std::move(content), products.header, std::move(explanation)});
 }

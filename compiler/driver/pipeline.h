@@ -15,7 +15,7 @@ namespace arrayc {
 struct Products {
     /// The text that `--emit` asked for, or else the bytes of an object file. Empty with `--check`.
     std::string content;
-    /// The C header that goes with an object file.
+    /// The C header, or the Python stub, that goes with an object file.
     std::string header;
     /// That of `--explain`.
     std::string explanation;

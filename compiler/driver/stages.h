@@ -62,6 +62,7 @@ public:
 
 private:
     void run(std::string_view name, llvm::function_ref<void(ir::Function&)> pass);
+    void run(std::string_view name, bool (*pass)(ir::Function&)) { changes(name, pass); }
     bool changes(std::string_view name, llvm::function_ref<bool(ir::Function&)> pass);
     void simplify();
     void optimizeArrays();

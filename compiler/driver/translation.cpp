@@ -110,7 +110,8 @@ codegen::Versions lowerShapeFunction(const Options& options, const ir::Function&
 }
 
 std::string generate(const Options& options, const std::vector<codegen::Export>& exports,
-                     const std::vector<gpu::Kernel>& kernels, const codegen::Machine& machine, const Sources& sources) {
+                     const std::vector<gpu::Kernel>& kernels, const codegen::Machine& machine, const Sources& sources,
+                     const codegen::PythonModule* python) {
     const Timed timed(options, "llvm");
     const codegen::DeviceCode code = codegen::generateKernels(kernels, options.device);
     if (options.emit >= Stage::Ptx) {
@@ -121,7 +122,7 @@ std::string generate(const Options& options, const std::vector<codegen::Export>&
                           : options.emit == Stage::Asm ? Format::Assembly
                                                        : Format::Object;
     return codegen::generate(exports, {machine, format, options.addsDebugInfo ? &sources : nullptr,
-                                       options.device == Device::Cpu ? nullptr : &code});
+                                       options.device == Device::Cpu ? nullptr : &code, python});
 }
 
 } // namespace
@@ -142,7 +143,8 @@ void checkSchedules(const Options& options, const ir::Module& module, Diagnostic
     }
 }
 
-Translation translate(const Options& options, ir::Module module, const Sources& sources, Diagnostics& diagnostics) {
+Translation translate(const Options& options, ir::Module module, const Sources& sources, Diagnostics& diagnostics,
+                      const codegen::PythonModule* python) {
     const Options quiet = {.timesPasses = options.timesPasses};
     for (auto& [name, function] : module.math) {
         Diagnostics none;
@@ -191,7 +193,7 @@ Translation translate(const Options& options, ir::Module module, const Sources& 
         for (Export& done : exports) {
             lowered.push_back({std::move(done.versions), lowerShapeFunction(options, done.checked, module, machine)});
         }
-        translation.content = generate(options, lowered, kernels, machine, sources);
+        translation.content = generate(options, lowered, kernels, machine, sources, python);
     }
     return translation;
 }

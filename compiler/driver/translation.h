@@ -2,6 +2,7 @@
 
 // Everything after the checks of the program.
 
+#include "codegen/python.h"
 #include "driver/options.h"
 #include "ir/module.h"
 #include "support/diagnostics.h"
@@ -19,7 +20,8 @@ struct Translation {
 void checkSchedules(const Options& options, const ir::Module& module, Diagnostics& diagnostics);
 
 /// Only a schedule can make it report an error.
-Translation translate(const Options& options, ir::Module module, const Sources& sources, Diagnostics& diagnostics);
+Translation translate(const Options& options, ir::Module module, const Sources& sources, Diagnostics& diagnostics,
+                      const codegen::PythonModule* python = nullptr);
 
 std::string printExports(const ir::Module& module);
 

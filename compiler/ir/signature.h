@@ -3,6 +3,8 @@
 #include "ir/type.h"
 #include "support/source.h"
 
+#include <algorithm>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -30,6 +32,16 @@ struct Slot {
     [[nodiscard]] bool isParameter() const { return role >= Role::Scalar && role <= Role::Inout; }
 };
 
+/// What `@ufunc` adds.
+struct Ufunc {
+    /// For each parameter and each result, the name or the number of each of its dimensions.
+    std::vector<std::vector<std::string>> cores;
+    /// That of `@identity`, as Python and the language both write it; or empty.
+    std::string identity;
+
+    [[nodiscard]] bool isElementwise() const { return std::ranges::all_of(cores, std::ranges::empty); }
+};
+
 /// What callers know of an export.
 struct Signature {
     std::string name;
@@ -37,6 +49,9 @@ struct Signature {
     std::string comment;
     /// In the order of the C function's arguments.
     std::vector<Slot> slots;
+    /// Without the types of a generic export, or a prefix.
+    std::string sourceName;
+    std::optional<Ufunc> ufunc;
 
     /// Of the C function that queues a call in a context.
     [[nodiscard]] std::string queuedName() const { return name + "_on"; }

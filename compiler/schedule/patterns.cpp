@@ -225,7 +225,7 @@ std::vector<OpId> matchEnsemble(const Function& function, OpId steps) {
     };
     std::vector<OpId> loops;
     Values indices;
-    for (OpId outer = steps; const OpId inner = onlyLoopIn(function, outer); outer = inner) {
+    for (OpId outer = steps; const OpId inner = onlyLoopIn(function, outer); outer = loops.back()) {
         const std::vector<OpId>& ops = function[function[outer].body()].ops;
         if (function[inner].order != Order::Independent || !function[inner].results.empty() || inner != ops.back() ||
             inside.contains(function[inner].operands[0]) || !std::all_of(ops.begin(), ops.end() - 1, isHarmless)) {

@@ -11,3 +11,9 @@ def test_small_kernels_are_right_in_each_style():
     rows = [" ".join(line.split()) for line in table.splitlines()]
     assert "| softmax | ok | ok | ok | - |" in rows
     assert "| matvec | ok | ok | - | broadcast ok, comprehension ok, loops ok |" in rows
+
+
+def test_the_ufuncs_are_timed():
+    said = succeed(sys.executable, "-m", "tools.bench", "ufuncs", "--small", PYTHONPATH=f"{ROOT}:{ROOT / 'tests'}")
+    assert "| normalize, float64 |" in said
+    assert "The import and a first result" in said

@@ -29,7 +29,20 @@ def link(tmp_path):
         folders = [f"-I{each.parent}" for each in rest if isinstance(each, Path)]
         program = tmp_path / "host"
         warnings = ["-Wall", "-Wextra", "-Werror", "-Wl,--fatal-warnings"]
-        succeed(compiler, "-O", "-g", "-D_GNU_SOURCE", *warnings, *folders, HERE / host, *rest, "-lm", "-pthread", "-o", program)
+        succeed(
+            compiler,
+            "-O",
+            "-g",
+            "-D_GNU_SOURCE",
+            *warnings,
+            *folders,
+            HERE / host,
+            *rest,
+            "-lm",
+            "-pthread",
+            "-o",
+            program,
+        )
         return program
 
     return linked

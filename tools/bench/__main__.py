@@ -13,12 +13,13 @@ from .report import print_checks, print_run
 from .results import Run
 from .rounds import Rounds
 from .small_calls import run_small_calls
+from .ufuncs import run_ufuncs
 
 CPUS = ("native", "x86-64", "x86-64-v2", "x86-64-v3", "x86-64-v4")
 DEFAULT_PEERS = ",".join(who for who in TITLES if who != "tvm-tuned")
 PEERS_HELP = f"""what to run, of {", ".join(TITLES)}; `halide` and `tvm` stand for all of theirs. The default leaves out
     tvm-tuned, whose first run tries TVM_TRIALS (256) schedules for each kernel"""
-COMMANDS = ("kernels", "calls", "report", "chart")
+COMMANDS = ("kernels", "calls", "ufuncs", "report", "chart")
 
 
 def parse_options(words: list[str]) -> argparse.Namespace:
@@ -38,6 +39,10 @@ def parse_options(words: list[str]) -> argparse.Namespace:
     calls.add_argument("--small", action="store_true", help="only see that it runs; the times mean nothing")
     for command in (kernels, calls):
         command.add_argument("--cpu", choices=CPUS, default="native", help="the most that arrayc and C may use")
+    ufuncs = commands.add_parser("ufuncs", help="time a Python module beside NumPy's ufuncs")
+    ufuncs.add_argument("--small", action="store_true", help="only see that it runs; the times mean nothing")
+    ufuncs.add_argument("--chart", type=Path, metavar="FILE", help="draw the speed-ups too")
+    ufuncs.set_defaults(cpu="native")
     report = commands.add_parser("report", help="print the tables of an earlier run")
     report.add_argument("json", type=Path)
     chart = commands.add_parser("chart", help="draw the speed-ups of an earlier run")
@@ -94,6 +99,9 @@ def main() -> int:
     if options.cpu != "native":
         os.environ["ARRAYC_CPU"] = options.cpu
     with tempfile.TemporaryDirectory(prefix="arrayc-bench-") as folder:
+        if options.command == "ufuncs":
+            run_ufuncs(Path(folder), options.small, options.chart)
+            return 0
         if options.command == "calls":
             run_small_calls(Path(folder), options.cpu, options.small)
             return 0

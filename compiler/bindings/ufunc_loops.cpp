@@ -1,0 +1,128 @@
+#include "bindings/ufunc_loops.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+namespace arrayc::bindings {
+namespace {
+
+/// A parameter or a result.
+struct Operand {
+    std::string name;
+    std::string_view element;
+    std::vector<std::string> core;
+
+    [[nodiscard]] std::string type() const {
+        return core.empty() ? std::string(element) : fmt::format("{}[{}]", element, fmt::join(core, ", "));
+    }
+    [[nodiscard]] std::string typeOfAll() const {
+        return fmt::format("{}[arrayc_count{}{}]", element, core.empty() ? "" : ", ", fmt::join(core, ", "));
+    }
+};
+
+template <typename Describe>
+std::string listOf(std::span<const Operand> operands, Describe describe) {
+    std::vector<std::string> items(operands.size());
+    std::ranges::transform(operands, items.begin(), describe);
+    return fmt::to_string(fmt::join(items, ", "));
+}
+
+class LoopWriter {
+public:
+    explicit LoopWriter(const ir::Function& function)
+        : signature(function.signature), ufunc(*signature.ufunc), names(loopNamesOf(signature)),
+          start(function.floatMode == ir::FloatMode::Default ? "export fn"
+                : function.floatMode == ir::FloatMode::Fast  ? "@fp(fast) export fn"
+                                                             : "@fp(strict) export fn"),
+          kernel(signature.name + "_kernel") {
+        for (const ir::Slot& slot : signature.slots) {
+            const size_t position = parameters.size() + results.size();
+            if (slot.isParameter() || slot.role == ir::Slot::Role::Output) {
+                (slot.isParameter() ? parameters : results)
+                    .push_back({fmt::format("arrayc_{}", position), nameOf(slot.element), ufunc.cores[position]});
+            }
+        }
+    }
+
+    [[nodiscard]] std::string alias() const {
+        return fmt::format("fn {}({}) => {}({})\n", kernel,
+                           listOf(parameters, [](const Operand& each) { return each.name + ": " + each.type(); }),
+                           signature.sourceName, listOf(parameters, &Operand::name));
+    }
+
+    [[nodiscard]] std::string loops() const {
+        const bool folds = ufunc.isElementwise() && parameters.size() == 2 && results.size() == 1 &&
+                           parameters[0].element == results[0].element;
+        return dense() + (ufunc.isElementwise() ? strided() : "") + (folds ? fold() + running() : "");
+    }
+
+private:
+    [[nodiscard]] std::string declared(std::span<const Operand> operands, std::string_view marks) const {
+        return listOf(operands,
+                      [&](const Operand& each) { return fmt::format("{}{}: {}", marks, each.name, each.typeOfAll()); });
+    }
+
+    [[nodiscard]] static std::string items(std::span<const Operand> operands) {
+        return listOf(operands, [](const Operand& each) { return each.name + "[arrayc_item]"; });
+    }
+
+    [[nodiscard]] std::string dense() const {
+        return fmt::format("{} {}({}) -> ({}) => [{}({}) for arrayc_item in 0..arrayc_count]\n", start, names[0],
+                           declared(parameters, ""), declared(results, ""), kernel, items(parameters));
+    }
+
+    [[nodiscard]] std::string strided() const {
+        return fmt::format("{} {}({}, {}) {{\n    parfor arrayc_item in 0..arrayc_count {{ {} = {}({}) }}\n}}\n", start,
+                           names[1], declared(parameters, "@strided "), declared(results, "@strided inout "),
+                           items(results), kernel, items(parameters));
+    }
+
+    [[nodiscard]] std::string fold() const {
+        const std::string head = fmt::format("{0} {1}(first: {2}, @strided x: {3}[n]) -> {2}", start, names[2],
+                                             results[0].element, parameters[1].element);
+        if (!ufunc.identity.empty() && parameters[1].element == results[0].element) {
+            return fmt::format("{0} => {1}(first, reduce({1}, {2}({3}), x))\n", head, kernel, results[0].element,
+                               ufunc.identity);
+        }
+        return fmt::format("{} {{\n    var total = first\n    for i in 0..n {{ total = {}(total, x[i]) }}\n"
+                           "    return total\n}}\n",
+                           head, kernel);
+    }
+
+    [[nodiscard]] std::string running() const {
+        return fmt::format(
+            "{0} {1}(first: {2}, @strided x: {3}[n], @strided inout totals: {2}[n]) {{\n"
+            "    var total = first\n    for i in 0..n {{ total = {4}(total, x[i]); totals[i] = total }}\n}}\n",
+            start, names[3], results[0].element, parameters[1].element, kernel);
+    }
+
+    const ir::Signature& signature;
+    const ir::Ufunc& ufunc;
+    std::vector<std::string> names;
+    std::string_view start;
+    std::string kernel;
+    std::vector<Operand> parameters;
+    std::vector<Operand> results;
+};
+
+} // namespace
+
+std::vector<std::string> loopNamesOf(const ir::Signature& signature) {
+    const std::string& name = signature.name;
+    std::vector<std::string> names = {name + "_dense", name + "_strided", name + "_fold", name + "_running"};
+    for (const int64_t length : shortLengths) {
+        names.push_back(shortLoopName(names[0], length));
+    }
+    return names;
+}
+
+std::string shortLoopName(const std::string& denseName, int64_t length) {
+    return fmt::format("{}{}", denseName, length);
+}
+
+LoopSource writeLoops(const ir::Function& function) {
+    const LoopWriter writer(function);
+    return {writer.alias(), writer.loops()};
+}
+
+} // namespace arrayc::bindings

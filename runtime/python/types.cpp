@@ -1,0 +1,195 @@
+// Which conversions are allowed, and which are preferred.
+
+#include "runtime/backend.h"
+#include "runtime/python/operands.h"
+
+#include <algorithm>
+#include <cstdio>
+#include <cstring>
+
+namespace arrayc::runtime::python {
+namespace {
+
+enum class Kind : uint8_t { Bool, Integer, Float, Complex };
+
+Kind kindOf(int64_t type) {
+    return type == ARRAYC_BOOL ? Kind::Bool
+           : type < ARRAYC_F32 ? Kind::Integer
+           : type < ARRAYC_C64 ? Kind::Float
+                               : Kind::Complex;
+}
+
+/// NumPy's numbers rise with the kind, and within it with the width.
+Kind kindOfDtype(int number) {
+    return number == dtypeNumbers[ARRAYC_BOOL] ? Kind::Bool
+           : number < dtypeNumbers[ARRAYC_F32] ? Kind::Integer
+           : number < dtypeNumbers[ARRAYC_C64] ? Kind::Float
+                                               : Kind::Complex;
+}
+
+// The types of arrays decide. Then comes that of `out`, and last what Python's own numbers would like.
+constexpr int64_t refused = -1;
+constexpr int64_t costOfHigherKind = int64_t{1} << 48;
+constexpr int64_t costOfCast = int64_t{1} << 40;
+constexpr int64_t costOfOutput = int64_t{1} << 20;
+
+/// Python's own numbers would like their own kind, the widest type of it, and a sign.
+int64_t costOfWeak(Kind kind, int64_t type) {
+    const int64_t rise = static_cast<int>(kindOf(type)) - static_cast<int>(kind);
+    const bool isUnsigned = type >= ARRAYC_U8 && type <= ARRAYC_U64;
+    return rise < 0 ? refused : 64 * rise + 2 * (16 - bytesOfType(static_cast<int>(type))) + (isUnsigned ? 1 : 0);
+}
+
+int64_t costOf(const Operand& operand, const arrayc_argument& argument) {
+    if (operand.given == nullptr) {
+        return 0;
+    }
+    if (operand.isWeak) {
+        const int64_t cost = costOfWeak(kindOfDtype(operand.number), argument.type);
+        return cost != refused && operand.outranksArrays ? cost * costOfHigherKind : cost;
+    }
+    const int wanted = dtypeNumbers[argument.type];
+    if (typeOf(*operand.original()->dtype) == argument.type) {
+        return 0;
+    }
+    if (argument.role == ARRAYC_OUTPUT) {
+        return castsSafely(wanted, operand.number) ? costOfOutput : refused;
+    }
+    return argument.role != ARRAYC_INOUT && castsSafely(operand.number, wanted) ? costOfCast * (wanted + 1) : refused;
+}
+
+/// Sets the `argument` of each operand, and gives the cost. `accepted` is how many come before the first refusal.
+int64_t tryInstance(const arrayc_signature& signature, std::span<Operand> operands, size_t& accepted) {
+    int64_t total = 0;
+    accepted = 0;
+    for (const arrayc_argument& argument : std::span(signature.arguments, signature.count)) {
+        if (argument.role >= ARRAYC_SCALAR && argument.role <= ARRAYC_OUTPUT) {
+            operands[accepted].argument = &argument;
+            const int64_t cost = costOf(operands[accepted], argument);
+            if (cost == refused) {
+                return refused;
+            }
+            total += cost;
+            ++accepted;
+        }
+    }
+    return total;
+}
+
+/// Names the operand that no instance gets past, and the types that would do there.
+void explainRefusal(const arrayc_rt_python_function& function, std::span<Operand> operands, size_t position) {
+    std::array<char, 256> choices = {};
+    uint32_t listed = 0;
+    for (const arrayc_rt_python_instance& instance : std::span(function.instances, function.instanceCount)) {
+        size_t accepted = 0;
+        tryInstance(*instance.plain(), operands, accepted);
+        if (accepted == position && (listed >> operands[position].argument->type & 1) == 0) {
+            const int64_t type = operands[position].argument->type;
+            const size_t length = strlen(choices.data());
+            snprintf(&choices[length], choices.size() - length, "%s%s", listed != 0 ? " or " : "", dtypeNames[type]);
+            listed |= 1U << type;
+        }
+    }
+    const Operand& operand = operands[position];
+    Object* own = operand.array ? static_cast<Object*>(operand.original()->dtype) : operand.given->type;
+    if (operand.argument->role == ARRAYC_OUTPUT) {
+        raise(PyExc_TypeError, "%s: a result is %s, which cannot be cast safely to the %S of 'out'", function.name,
+              choices.data(), own);
+    } else {
+        raise(PyExc_TypeError,
+              operand.argument->role == ARRAYC_INOUT ? "%s: '%s' is %S, but it is updated in place and so must be %s"
+                                                     : "%s: '%s' is %S, which cannot be cast safely to %s",
+              function.name, function.parameters[position], own, choices.data());
+    }
+}
+
+/// As in NumPy, a float beside arrays of integers makes a `float64`, and not the narrowest float that holds those.
+void rankNumbers(std::span<Operand> parameters) {
+    const auto isArray = [](const Operand& each) { return !each.isWeak; };
+    for (Operand& number : parameters) {
+        const auto isLower = [&](const Operand& each) {
+            return each.isWeak || kindOfDtype(each.number) < std::min(kindOfDtype(number.number), Kind::Float);
+        };
+        number.outranksArrays = std::ranges::any_of(parameters, isArray) && std::ranges::all_of(parameters, isLower);
+    }
+}
+
+bool fits(int64_t type, uint64_t bits, bool isNegative) {
+    const int width = 8 * bytesOfType(static_cast<int>(type));
+    return type >= ARRAYC_U8 ? !isNegative && (bits >> (width - 1)) <= 1
+                             : ((isNegative ? ~bits : bits) >> (width - 1)) == 0;
+}
+
+bool raiseForRange(const Operand& operand, const char* function, const char* name) {
+    PyErr_Clear();
+    return raise(PyExc_ValueError, "%s: '%s' is out of the range of %s", function, name,
+                 dtypeNames[operand.argument->type]);
+}
+
+template <typename Part>
+void putParts(Operand& operand, double real, double imaginary) {
+    const std::array parts = {static_cast<Part>(real), static_cast<Part>(imaginary)};
+    memcpy(operand.cell.data(), parts.data(), sizeof parts);
+}
+
+} // namespace
+
+const arrayc_signature* chooseInstance(const arrayc_rt_python_function& function, std::span<Operand> operands) {
+    if (function.instanceCount > 1) {
+        rankNumbers(operands.first(function.parameterCount));
+    }
+    const arrayc_signature* best = nullptr;
+    int64_t leastCost = INT64_MAX;
+    size_t furthest = 0;
+    size_t accepted = 0;
+    for (const arrayc_rt_python_instance& instance : std::span(function.instances, function.instanceCount)) {
+        const int64_t cost = tryInstance(*instance.plain(), operands, accepted);
+        furthest = std::max(furthest, accepted);
+        if (cost != refused && cost < leastCost) {
+            best = instance.plain();
+            leastCost = cost;
+        }
+    }
+    if (best == nullptr) {
+        explainRefusal(function, operands, furthest);
+    } else if (function.instanceCount > 1) {
+        tryInstance(*best, operands, accepted);
+    }
+    return best;
+}
+
+bool convertNumber(Operand& operand, const char* function, const char* name) {
+    const int64_t type = operand.argument->type;
+    if (kindOf(type) >= Kind::Float) {
+        const double real = PyComplex_RealAsDouble(operand.given);
+        const double imaginary = operand.given->type == &PyComplex_Type ? PyComplex_ImagAsDouble(operand.given) : 0;
+        (type == ARRAYC_F32 || type == ARRAYC_C64 ? putParts<float> : putParts<double>)(operand, real, imaginary);
+        return real != -1 || PyErr_Occurred() == nullptr || raiseForRange(operand, function, name);
+    }
+    const bool isLarge = type == ARRAYC_U64;
+    const uint64_t bits = isLarge ? PyLong_AsUnsignedLongLong(operand.given) : PyLong_AsLongLong(operand.given);
+    memcpy(operand.cell.data(), &bits, sizeof bits);
+    const bool overflowed = bits == UINT64_MAX && PyErr_Occurred() != nullptr;
+    return (!overflowed && fits(type, bits, !isLarge && static_cast<int64_t>(bits) < 0)) ||
+           raiseForRange(operand, function, name);
+}
+
+// NumPy has made a dense array of 64-bit integers from such a list.
+bool checkRange(const Operand& operand, const char* function, const char* name) {
+    if (kindOfDtype(operand.number) != Kind::Integer || kindOf(operand.argument->type) != Kind::Integer) {
+        return true;
+    }
+    const Array& array = *operand.original();
+    size_t count = 1;
+    for (const ssize_t extent : std::span(array.extents, array.rank)) {
+        count *= extent;
+    }
+    const bool isSigned = typeOf(*array.dtype) == ARRAYC_I64;
+    const auto isInRange = [&](uint64_t bits) {
+        return fits(operand.argument->type, bits, isSigned && static_cast<int64_t>(bits) < 0);
+    };
+    return std::ranges::all_of(std::span(reinterpret_cast<const uint64_t*>(array.data), count), isInRange) ||
+           raiseForRange(operand, function, name);
+}
+
+} // namespace arrayc::runtime::python

@@ -78,21 +78,22 @@ private:
     }
 
     [[nodiscard]] std::string fold() const {
-        const std::string head = fmt::format("{0} {1}(first: {2}, @strided x: {3}[n]) -> {2}", start, names[2],
-                                             results[0].element, parameters[1].element);
+        const std::string head = fmt::format("{0} {1}(first: {2}, @strided x: {3}[arrayc_count]) -> {2}", start,
+                                             names[2], results[0].element, parameters[1].element);
         if (!ufunc.identity.empty() && parameters[1].element == results[0].element) {
             return fmt::format("{0} => {1}(first, reduce({1}, {2}({3}), x))\n", head, kernel, results[0].element,
                                ufunc.identity);
         }
-        return fmt::format("{} {{\n    var total = first\n    for i in 0..n {{ total = {}(total, x[i]) }}\n"
+        return fmt::format("{} {{\n    var total = first\n    for i in 0..arrayc_count {{ total = {}(total, x[i]) }}\n"
                            "    return total\n}}\n",
                            head, kernel);
     }
 
     [[nodiscard]] std::string running() const {
         return fmt::format(
-            "{0} {1}(first: {2}, @strided x: {3}[n], @strided inout totals: {2}[n]) {{\n"
-            "    var total = first\n    for i in 0..n {{ total = {4}(total, x[i]); totals[i] = total }}\n}}\n",
+            "{0} {1}(first: {2}, @strided x: {3}[arrayc_count], @strided inout totals: {2}[arrayc_count]) {{\n"
+            "    var total = first\n    for i in 0..arrayc_count {{ total = {4}(total, x[i]); totals[i] = total "
+            "}}\n}}\n",
             start, names[3], results[0].element, parameters[1].element, kernel);
     }
 

@@ -17,17 +17,17 @@ int dtypeOfNumber(const Object& object) {
     return type < 0 ? -1 : dtypeNumbers[type];
 }
 
-/// Only for what NumPy has taken as an array, so the depth is bounded.
-bool holdsOnlyNumbers(Object* object) {
+/// The highest among nested lists of such numbers, or -1. NumPy has taken them as an array, so the depth is bounded.
+int dtypeOfNumbers(Object* object) {
     if (object->type != &PyList_Type && object->type != &PyTuple_Type) {
-        return dtypeOfNumber(*object) >= 0;
+        return dtypeOfNumber(*object);
     }
-    for (ssize_t position = 0; position < PySequence_Size(object); ++position) {
-        if (!holdsOnlyNumbers(Owned(PySequence_GetItem(object, position)).get())) {
-            return false;
-        }
+    int highest = dtypeNumbers[ARRAYC_BOOL];
+    for (ssize_t position = 0; position < PySequence_Size(object) && highest >= 0; ++position) {
+        const int own = dtypeOfNumbers(Owned(PySequence_GetItem(object, position)).get());
+        highest = own < 0 ? own : std::max(highest, own);
     }
-    return true;
+    return highest;
 }
 
 /// Adds the names to NumPy's complaint about a ragged list or the like.
@@ -50,16 +50,15 @@ bool classify(Operand& operand, const char* function, const char* name) {
     if (operand.isWeak) {
         return true;
     }
-    if (asArray(operand.given) != nullptr) {
-        operand.array = Owned::share(operand.given);
-    } else if (operand.array = Owned(numpy.fromAny(operand.given, nullptr, 0, 0, 0, nullptr)); operand.array) {
-        operand.isWeak = holdsOnlyNumbers(operand.given) && typeOf(*operand.original()->dtype) >= 0;
-    } else {
+    const bool isArray = asArray(operand.given) != nullptr;
+    operand.array =
+        isArray ? Owned::share(operand.given) : Owned(numpy.fromAny(operand.given, nullptr, 0, 0, 0, nullptr));
+    if (!operand.array) {
         return explainConversion(function, name);
     }
-    const Array& array = *operand.original();
-    const bool isEmpty = std::count(array.extents, array.extents + array.rank, 0) > 0;
-    operand.number = operand.isWeak && isEmpty ? dtypeNumbers[ARRAYC_BOOL] : array.dtype->number;
+    const int ofList = isArray ? -1 : dtypeOfNumbers(operand.given);
+    operand.isWeak = ofList >= 0;
+    operand.number = operand.isWeak ? ofList : operand.original()->dtype->number;
     return true;
 }
 
@@ -85,8 +84,7 @@ bool matchOutputs(const arrayc_rt_python_function& function, Object* out, std::s
     const ssize_t count = isTuple ? PyTuple_Size(out) : 1;
     const ssize_t wanted = std::ranges::count_if(arguments, isArrayResult);
     if (count != wanted && count != function.resultCount) {
-        return raise(PyExc_TypeError, "%s: 'out' must be a tuple of %zd arrays, and has %zd", function.name, wanted,
-                     count);
+        return raise(PyExc_TypeError, "%s: 'out' must be a tuple of %zd arrays", function.name, wanted);
     }
     Operand* result = results.data();
     ssize_t next = 0;

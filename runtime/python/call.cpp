@@ -81,11 +81,9 @@ private:
         if (!checkRank(operand) || (argument.role == ARRAYC_INOUT && !checkWriteable(operand))) {
             return false;
         }
-        if (!operand.array) {
-            return convertNumber(operand, function.name, nameOf(operand)) && passCell(operand);
-        }
-        if (operand.isWeak && !checkRange(operand, function.name, nameOf(operand))) {
-            return false;
+        if (operand.isWeak) {
+            return convertWeak(operand, function.name, nameOf(operand)) &&
+                   (argument.rank > 0 ? passArray(operand) : passCell(operand));
         }
         if (!suits(*operand.original(), argument)) {
             operand.substitute = newArray(argument, operand.original()->extents);
@@ -204,9 +202,11 @@ private:
     }
 
     Owned deliver(Operand& result) {
-        Owned made = result.argument->rank == 0 ? newScalar(result.argument->type, result.cell.data())
-                                                : std::move(result.substitute);
-        if ((result.argument->rank == 0 && !made) || (made && isBounded(result) && !keepRows(made, result.length))) {
+        if (result.argument->rank == 0) {
+            return deliverScalar(result);
+        }
+        Owned made = std::move(result.substitute);
+        if (made && isBounded(result) && !keepRows(made, result.length)) {
             return {};
         }
         if (!result.array) {
@@ -215,6 +215,15 @@ private:
         Owned out =
             isBounded(result) ? Owned(PySequence_GetSlice(result.given, 0, result.length)) : std::move(result.array);
         return out && (!made || assign(out.get(), made.get())) ? std::move(out) : Owned();
+    }
+
+    static Owned deliverScalar(Operand& result) {
+        Owned made = newScalar(result.argument->type, result.cell.data());
+        if (!made || !result.array) {
+            return made;
+        }
+        const Owned asArray(numpy.fromAny(made.get(), nullptr, 0, 0, 0, nullptr));
+        return asArray && assign(result.given, asArray.get()) ? std::move(result.array) : Owned();
     }
 
     /// The rest of the memory is given back.

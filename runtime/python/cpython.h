@@ -46,7 +46,6 @@ struct ModuleDefinition {
 constexpr int stableAbiVersion = 3;
 
 ARRAYC_PYTHON Object _Py_NoneStruct;
-ARRAYC_PYTHON Object _Py_EllipsisObject;
 ARRAYC_PYTHON Object PyBool_Type;
 ARRAYC_PYTHON Object PyLong_Type;
 ARRAYC_PYTHON Object PyFloat_Type;
@@ -67,7 +66,6 @@ ARRAYC_PYTHON void Py_DecRef(Object*);
 ARRAYC_PYTHON int PyType_IsSubtype(Object*, Object*);
 ARRAYC_PYTHON Object* PyObject_GetAttrString(Object*, const char*);
 ARRAYC_PYTHON int PyObject_SetAttrString(Object*, const char*, Object*);
-ARRAYC_PYTHON int PyObject_SetItem(Object*, Object*, Object*);
 ARRAYC_PYTHON int PyObject_IsTrue(Object*);
 ARRAYC_PYTHON Object* PyObject_CallMethod(Object*, const char*, const char*, ...);
 ARRAYC_PYTHON ssize_t PySequence_Size(Object*);

@@ -47,12 +47,14 @@ bool importNumPy() {
     if (ufuncs == nullptr) {
         return false;
     }
-    if (reinterpret_cast<unsigned (*)()>(arrays[0])() > newestAbi) {
+    const unsigned abi = reinterpret_cast<unsigned (*)()>(arrays[0])();
+    if (abi > newestAbi) {
         return raise(PyExc_ImportError, "this module is for NumPy 1.26 and 2.x; compile it with a newer arrayc");
     }
     take(numpy.arrayType, arrays[2]);
     take(numpy.descrFromType, arrays[45]);
     take(numpy.canCastSafely, arrays[52]);
+    take(numpy.copyInto, abi == newestAbi ? arrays[50] : arrays[82]);
     take(numpy.scalar, arrays[60]);
     take(numpy.fromAny, arrays[69]);
     take(numpy.resize, arrays[80]);
@@ -64,9 +66,9 @@ bool importNumPy() {
 
 // `long` and `long long` have numbers of their own, and 13 is `long double`.
 int typeOf(const Dtype& dtype) {
-    constexpr std::array<int8_t, 16> types = {ARRAYC_BOOL, ARRAYC_I8,  ARRAYC_U8,  ARRAYC_I16, ARRAYC_U16, ARRAYC_I32,
-                                              ARRAYC_U32,  ARRAYC_I64, ARRAYC_U64, ARRAYC_I64, ARRAYC_U64, ARRAYC_F32,
-                                              ARRAYC_F64,  -1,         ARRAYC_C64, ARRAYC_C128};
+    constexpr std::array<int, 16> types = {ARRAYC_BOOL, ARRAYC_I8,  ARRAYC_U8,  ARRAYC_I16, ARRAYC_U16, ARRAYC_I32,
+                                           ARRAYC_U32,  ARRAYC_I64, ARRAYC_U64, ARRAYC_I64, ARRAYC_U64, ARRAYC_F32,
+                                           ARRAYC_F64,  -1,         ARRAYC_C64, ARRAYC_C128};
     return static_cast<size_t>(dtype.number) < types.size() ? types[dtype.number] : -1;
 }
 
@@ -105,7 +107,7 @@ Owned newScalar(int64_t type, void* data) {
 }
 
 bool assign(Object* target, Object* source) {
-    return PyObject_SetItem(target, &_Py_EllipsisObject, source) == 0;
+    return numpy.copyInto(static_cast<Array*>(target), static_cast<Array*>(source)) == 0;
 }
 
 bool suits(const Array& array, const arrayc_argument& argument) {

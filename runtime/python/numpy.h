@@ -1,6 +1,6 @@
 #pragma once
 
-// The part of NumPy's C API that a module uses. It is the same in 1.26 and 2.x.
+// The part of NumPy's C API that a module uses. But for the place of one entry, it is the same in 1.26 and 2.x.
 
 #include "runtime/python/objects.h"
 
@@ -49,6 +49,7 @@ struct NumPy {
     Object* arrayType;
     Dtype* (*descrFromType)(int number);
     int (*canCastSafely)(int from, int to);
+    int (*copyInto)(Array* target, Array* source);
     Object* (*scalar)(void* data, Dtype* dtype, Object* base);
     Object* (*fromAny)(Object* source, Dtype* dtype, int leastRank, int mostRank, int flags, Object* context);
     Object* (*resize)(Array* array, Extents* extents, int checksReferences, int order);
@@ -65,7 +66,7 @@ extern NumPy numpy;
 bool importNumPy();
 
 /// NumPy's number and name for each of our element types.
-constexpr std::array<char, ARRAYC_C128 + 1> dtypeNumbers = {0, 1, 3, 5, 7, 2, 4, 6, 8, 11, 12, 14, 15};
+constexpr std::array<uint8_t, ARRAYC_C128 + 1> dtypeNumbers = {0, 1, 3, 5, 7, 2, 4, 6, 8, 11, 12, 14, 15};
 constexpr std::array<const char*, ARRAYC_C128 + 1> dtypeNames = {
     "bool",   "int8",   "int16",   "int32",   "int64",     "uint8",     "uint16",
     "uint32", "uint64", "float32", "float64", "complex64", "complex128"};
@@ -83,7 +84,7 @@ inline Array* asArray(Object* object) {
 /// One that is not filled, with the type, the rank, the layout and the alignment of the argument.
 Owned newArray(const arrayc_argument& argument, const ssize_t* extents);
 Owned newScalar(int64_t type, void* data);
-/// `target[...] = source`
+/// Copies the elements of two arrays of one shape, whatever a subclass would do for `target[...] = source`.
 bool assign(Object* target, Object* source);
 
 /// Whether the export can take the array, which has the argument's rank, as it is.

@@ -39,9 +39,7 @@ bool matchArguments(const arrayc_rt_python_function& function, std::span<Object*
 /// The instance that needs the least conversion. Sets each operand's `argument`.
 const arrayc_signature* chooseInstance(const arrayc_rt_python_function& function, std::span<Operand> operands);
 
-/// Puts one of Python's own numbers into the operand's cell.
-bool convertNumber(Operand& operand, const char* function, const char* name);
-/// For a weak list, which NumPy would wrap.
-bool checkRange(const Operand& operand, const char* function, const char* name);
+/// Gives a weak operand the type of its argument: a number in its cell, and a list in a substitute.
+bool convertWeak(Operand& operand, const char* function, const char* name);
 
 } // namespace arrayc::runtime::python

@@ -16,6 +16,9 @@ constexpr int64_t pieceBytes = 1 << 20;
 /// An item this large goes to the export itself, which has the user's schedule and shares one item among threads.
 constexpr int64_t largeItemBytes = 1 << 16;
 
+/// The length of the rows in the first of `shortLoops`.
+constexpr int64_t shortestLoop = 2;
+
 /// An operand as NumPy has it. The first axis goes through the items.
 struct Strided {
     char* start;
@@ -110,9 +113,10 @@ int callOn(const arrayc_signature& signature, bool isLoop, std::span<const Strid
 const arrayc_signature& chooseLoop(const LoopCall& call, std::span<const Strided> operands) {
     const arrayc_signature& dense = *call.instance.dense();
     const std::span sizes(dense.arguments + 1, dense.count - call.operandCount() - 1);
-    for (int64_t length = 2; const arrayc_rt_described loop : call.instance.shortLoops) {
+    const int64_t firstOperand = 1 + std::ssize(sizes);
+    for (int64_t length = shortestLoop; const arrayc_rt_described loop : call.instance.shortLoops) {
         const auto hasLength = [&](const arrayc_argument& size) {
-            return operands[size.source - 1 - sizes.size()].extents[size.source_axis] == length;
+            return operands[size.source - firstOperand].extents[size.source_axis] == length;
         };
         if (loop != nullptr && std::ranges::all_of(sizes, hasLength)) {
             return *loop();
@@ -163,7 +167,9 @@ Outcome runInPieces(const LoopCall& call, bool inOrder) {
         }
         status = callOn(signature, isLoop, operands, first);
         for (const Strided& output : operands.subspan(call.function.parameterCount)) {
-            output.movePiece(first, false);
+            if (status == ARRAYC_OK) {
+                output.movePiece(first, false);
+            }
         }
     }
     arrayc_rt_free_all(&frame);

@@ -114,24 +114,6 @@ void rankNumbers(std::span<Operand> parameters) {
     }
 }
 
-bool fits(int64_t type, uint64_t bits, bool isNegative) {
-    const int width = 8 * bytesOfType(static_cast<int>(type));
-    return type >= ARRAYC_U8 ? !isNegative && (bits >> (width - 1)) <= 1
-                             : ((isNegative ? ~bits : bits) >> (width - 1)) == 0;
-}
-
-bool raiseForRange(const Operand& operand, const char* function, const char* name) {
-    PyErr_Clear();
-    return raise(PyExc_ValueError, "%s: '%s' is out of the range of %s", function, name,
-                 dtypeNames[operand.argument->type]);
-}
-
-template <typename Part>
-void putParts(Operand& operand, double real, double imaginary) {
-    const std::array parts = {static_cast<Part>(real), static_cast<Part>(imaginary)};
-    memcpy(operand.cell.data(), parts.data(), sizeof parts);
-}
-
 } // namespace
 
 const arrayc_signature* chooseInstance(const arrayc_rt_python_function& function, std::span<Operand> operands) {
@@ -156,40 +138,6 @@ const arrayc_signature* chooseInstance(const arrayc_rt_python_function& function
         tryInstance(*best, operands, accepted);
     }
     return best;
-}
-
-bool convertNumber(Operand& operand, const char* function, const char* name) {
-    const int64_t type = operand.argument->type;
-    if (kindOf(type) >= Kind::Float) {
-        const double real = PyComplex_RealAsDouble(operand.given);
-        const double imaginary = operand.given->type == &PyComplex_Type ? PyComplex_ImagAsDouble(operand.given) : 0;
-        (type == ARRAYC_F32 || type == ARRAYC_C64 ? putParts<float> : putParts<double>)(operand, real, imaginary);
-        return real != -1 || PyErr_Occurred() == nullptr || raiseForRange(operand, function, name);
-    }
-    const bool isLarge = type == ARRAYC_U64;
-    const uint64_t bits = isLarge ? PyLong_AsUnsignedLongLong(operand.given) : PyLong_AsLongLong(operand.given);
-    memcpy(operand.cell.data(), &bits, sizeof bits);
-    const bool overflowed = bits == UINT64_MAX && PyErr_Occurred() != nullptr;
-    return (!overflowed && fits(type, bits, !isLarge && static_cast<int64_t>(bits) < 0)) ||
-           raiseForRange(operand, function, name);
-}
-
-// NumPy has made a dense array of 64-bit integers from such a list.
-bool checkRange(const Operand& operand, const char* function, const char* name) {
-    if (kindOfDtype(operand.number) != Kind::Integer || kindOf(operand.argument->type) != Kind::Integer) {
-        return true;
-    }
-    const Array& array = *operand.original();
-    size_t count = 1;
-    for (const ssize_t extent : std::span(array.extents, array.rank)) {
-        count *= extent;
-    }
-    const bool isSigned = typeOf(*array.dtype) == ARRAYC_I64;
-    const auto isInRange = [&](uint64_t bits) {
-        return fits(operand.argument->type, bits, isSigned && static_cast<int64_t>(bits) < 0);
-    };
-    return std::ranges::all_of(std::span(reinterpret_cast<const uint64_t*>(array.data), count), isInRange) ||
-           raiseForRange(operand, function, name);
 }
 
 } // namespace arrayc::runtime::python

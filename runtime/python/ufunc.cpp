@@ -120,9 +120,12 @@ Owned identityOf(const arrayc_rt_python_function& function) {
     if (*text == '\0') {
         return Owned::share(none());
     }
-    return Owned(text[strspn(text, "-0123456789")] == '\0'
-                     ? PyLong_FromString(text, nullptr, 10)
-                     : PyFloat_FromDouble(PyOS_string_to_double(text, nullptr, nullptr)));
+    if (text[strspn(text, "-0123456789")] != '\0') {
+        return Owned(PyFloat_FromDouble(PyOS_string_to_double(text, nullptr, nullptr)));
+    }
+    // NumPy takes one of Python's integers through a `long`.
+    uint64_t large = *text == '-' ? 0 : strtoull(text, nullptr, 10);
+    return large > INT64_MAX ? newScalar(ARRAYC_U64, &large) : Owned(PyLong_FromString(text, nullptr, 10));
 }
 
 } // namespace

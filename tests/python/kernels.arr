@@ -11,6 +11,8 @@ export fn both(a: bool, b: bool) -> bool => a and b
 # Its `reduce` is no single operator.
 @ufunc @identity(0)
 export fn either(a: i64, b: i64) -> i64 => a + b - (a & b)
+@ufunc @identity(0xFFFFFFFFFFFFFFFF)
+export fn common(a: u64, b: u64) -> u64 => a & b
 @ufunc
 export fn quotient(a: i64, b: i64) -> i64 => a // b
 @ufunc

@@ -107,6 +107,7 @@ REFUSALS = [
     (lambda k: k.polar(F4, F8), TypeError, "'y' is float64, which cannot be cast safely to float32"),
     (lambda k: k.polar(F4, None), TypeError, "'y' is object"),
     (lambda k: k.polar("ab", F4), TypeError, "'x' is <U2"),
+    (lambda k: k.positives([2**70]), ValueError, "'x' is out of the range"),
     (lambda k: k.positives([1.5]), TypeError, "'x' is float64"),
     (lambda k: k.pick(F8, 0.0, 1), TypeError, "'at' is <class 'float'>"),
     (lambda k: k.scaled(SQUARE.astype("g"), 1), TypeError, "to int16 or float32 or float64 or uint64 or complex128"),
@@ -150,3 +151,21 @@ def test_interleaved_arrays_may_both_be_updated(k):
     x = np.arange(6.0)
     k.swap(x[::2], x[1::2])
     same(x, np.float64([1, 0, 3, 2, 5, 4]))
+
+
+def test_large_integers_in_lists(k):
+    same(k.scaled([[2**63 + 1, 1]], np.uint64(1)), np.uint64([[2**63 + 1, 1]]))
+    same(k.scaled([[1.5, 10**30]], 1), np.array([[1.5, 1e30]]))
+    assert k.total([1, 1j], [[1, 2], [3, 4]], [1, 10]) == 21 + 43j
+
+
+@pytest.mark.parametrize("is_hard", [False, True])
+@pytest.mark.parametrize("step", [1, 2])
+def test_the_data_of_a_subclass_is_updated_in_any_layout(step, is_hard, k):
+    masked = np.ma.array(np.zeros(4), mask=[True, False, True, False], hard_mask=is_hard)
+    part = masked[::step]
+    k.axpy(1, np.ones(len(part)), part)
+    assert (part.data == 1).all()
+    k.room(len(part), out=part)
+    assert not masked.data.any()
+    assert list(masked.mask) == [True, False, True, False]

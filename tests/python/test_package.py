@@ -72,6 +72,7 @@ def test_processes_may_fill_the_cache_at_once(python, tmp_path):
     ],
 )
 def test_an_error_holds_the_diagnostics(call, words, python, tmp_path):
+    assert "/source.arr" not in python(f"try:\n    arrayc.{call}\nexcept Exception as error:\n    print(error)")
     assert words in python(
         f"try:\n    arrayc.{call}\nexcept arrayc.CompileError as error:\n    print(error.diagnostics)"
     )

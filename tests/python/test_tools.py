@@ -44,6 +44,7 @@ def test_our_declarations_agree_with_the_real_headers(tmp_path):
     entries = re.findall(r"#define Py(?:Array|UFunc)_(\w+)[^#]*?_API\[(\d+)\]", tables)
     taken = re.findall(r"take\(numpy\.(\w+), \w+\[(\d+)\]", (ROOT / "runtime/python/numpy.cpp").read_text())
     assert len(taken) == 9
+    assert ("CopyInto", "50") in entries
     for name, index in taken:
         assert ("Type" if name == "arrayType" else name[0].upper() + name[1:], index) in entries
 
@@ -76,7 +77,7 @@ def test_names_of_the_user_do_not_disturb_the_loops(tmp_path):
         export fn malloc() -> i64 => n
         export fn malloc_on() -> i64 => 6
         export fn get_threads() -> i64 => -1""")
-    succeed(ARRAYC, tmp_path / "f.arr", "--python", "-o", tmp_path / "f.so")
+    succeed(ARRAYC, tmp_path / "f.arr", "-D", "n=5", "--python", "-o", tmp_path / "f.so")
     script = "import f; print(f.reduce.reduce([2, 3, 4]), f.malloc(), f.malloc_on(), f.get_threads())"
     assert succeed(sys.executable, "-c", script, PYTHONPATH=str(tmp_path)) == "24 5 6 -1\n"
 

@@ -95,6 +95,7 @@ def test_types_are_chosen_as_numpy_would(k):
 def test_identities(k):
     assert (k.plus.identity, k.larger.identity, k.minus.identity) == (0, -np.inf, None)
     same(k.larger.reduce(np.zeros(0, "f")), np.float32(-np.inf))
+    same(k.common.reduce(np.zeros(0, "u8")), np.uint64(2**64 - 1))
     same(k.both.reduce(np.zeros(0, "?")), np.True_)
     with pytest.raises(ValueError, match="identity"):
         k.minus.reduce(np.zeros(0, "f"))
@@ -181,6 +182,13 @@ def test_errors_reach_the_caller(count, k):
             call()
     with pytest.raises(IndexError, match="index 2 is out of range"):
         k.turn(np.ones((count, 3, 2), "i8"), 2 - 2 * last)
+
+
+def test_a_failed_call_leaves_no_junk_in_out(k):
+    picked = np.full(8, 7)[::2]
+    with pytest.raises(IndexError):
+        k.turn(np.ones((4, 3, 2), "i8"), [0, 9, 0, 0], out=(np.zeros((4, 2, 3), "i8"), picked))
+    assert list(picked) == [7] * 4
 
 
 def test_no_floating_point_warnings(k):

@@ -13,7 +13,7 @@ from pathlib import Path
 from types import ModuleType
 
 from . import cached
-from .compiler import executable, files_read, fingerprint, run
+from .compiler import CompileError, executable, files_read, fingerprint, run
 
 IMPORTING = threading.Lock()
 
@@ -43,11 +43,15 @@ def build(source: Path, options: Sequence[str]) -> Path:
     return library
 
 
-def load(path: str | os.PathLike[str], *, options: Sequence[str] = ()) -> ModuleType:
-    """The module with the exports of a file. `options` are those of the command, such as `["-D", "N=4"]`."""
+def as_list(options: Sequence[str]) -> list[str]:
     if isinstance(options, str):
         raise TypeError("options must be a list of strings, not one string")
-    library = build(Path(path), options)
+    return list(options)
+
+
+def load(path: str | os.PathLike[str], *, options: Sequence[str] = ()) -> ModuleType:
+    """The module with the exports of a file. `options` are those of the command, such as `["-D", "N=4"]`."""
+    library = build(Path(path), as_list(options))
     name = f"{cached.__name__}.{library.stem}"
     with IMPORTING:
         if name not in sys.modules:
@@ -62,9 +66,10 @@ def load(path: str | os.PathLike[str], *, options: Sequence[str] = ()) -> Module
 
 def compile(source: str, *, options: Sequence[str] = ()) -> ModuleType:
     """The same for the text of a program, which messages call `source.arr`. Its imports are in the current folder."""
-    if isinstance(options, str):
-        raise TypeError("options must be a list of strings, not one string")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "source.arr")
         path.write_text(source, "utf-8")
-        return load(path, options=["-I", ".", *options])
+        try:
+            return load(path, options=["-I", ".", *as_list(options)])
+        except CompileError as error:
+            raise CompileError(error.diagnostics.replace(f"{folder}/", "")) from None

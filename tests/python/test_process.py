@@ -42,11 +42,12 @@ def test_a_million_calls_leak_nothing(k):
         return [sys.getrefcount(each) for each in watched], sys.getrefcount(None), resident_bytes()
 
     references, nones, size = repeat(20_000)
-    later_references, later_nones, later_size = repeat(1_000_000)
+    middle_size = repeat(500_000)[2]
+    later_references, later_nones, later_size = repeat(500_000)
     assert later_references == references
     assert abs(later_nones - nones) < 1000
-    # The smallest leak, in one of the calls, would be twice this.
-    assert later_size - size < 350_000
+    # The smallest leak, in one of the calls, would be twice this in each half. Python's own heap may grow once.
+    assert min(middle_size - size, later_size - middle_size) < 175_000
 
 
 def work(k, number):

@@ -74,9 +74,10 @@ std::vector<std::string> shapeTable(std::span<const ir::Slot> slots, std::span<c
             continue;
         }
         const std::string_view direction = isReadOnly(slot) ? "in" : slot.role == Role::Inout ? "inout" : "out";
-        const std::string remark = slot.role == Role::Strides  ? "in elements"
-                                   : slot.role == Role::Length ? "how many rows were written"
-                                                               : fmt::format("{}", fmt::join(slot.attributes, " "));
+        const std::string remark = slot.role == Role::Strides ? "in elements"
+                                   : slot.role == Role::Length
+                                       ? "how many rows were written"
+                                       : fmt::format("{}", fmt::join(slot.attributeTexts(), " "));
         rows.push_back(fmt::format("  {:{}}  {:5}  {}  {}", names[index], width, direction, slot.typeText(), remark));
     }
     return rows;

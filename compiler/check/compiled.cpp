@@ -67,13 +67,14 @@ private:
             const auto& [value, span] = *next++;
             const At at(context, span);
             const Tensor& tensor = expectTensor(context, value, "this argument");
-            const auto& [role, name, element, dimensions, attributes] = slots[slot];
-            if (tensor.rank() != dimensions.size() || (role == Role::Inout && tensor.element() != element)) {
-                context.fail(fmt::format("{} is declared as {}, but the value is {}", roleOf(slot),
-                                         slots[slot].typeText(), context.describe(tensor)));
+            const ir::Slot& declared = slots[slot];
+            if (tensor.rank() != declared.dimensions.size() ||
+                (declared.role == Role::Inout && tensor.element() != declared.element)) {
+                context.fail(fmt::format("{} is declared as {}, but the value is {}", roleOf(slot), declared.typeText(),
+                                         context.describe(tensor)));
             }
-            given[slot] = convertImplicitly(context, tensor, element, roleOf(slot));
-            if (role == Role::Scalar) {
+            given[slot] = convertImplicitly(context, tensor, declared.element, roleOf(slot));
+            if (declared.role == Role::Scalar) {
                 mapping.set(parameter(slot), given[slot].value);
             }
         }
@@ -109,7 +110,7 @@ private:
             failUnusable();
         }
         const Tensor array = whole(context, context.builder.allocate(element, extents, view.text));
-        const bool reverses = isColumnMajor(slots[slot]);
+        const bool reverses = slots[slot].isColumnMajor();
         if (given.contains(slot)) {
             const Tensor stored = reverses ? reverseAxes(given[slot]) : given[slot];
             // The view of the whole array, whose shape is checked, comes after the flat one.

@@ -69,28 +69,23 @@ ValueId Evaluator::addSlot(Role role, const std::string& name, Element element, 
         slot.dimensions.push_back(fmt::format(
             "{}{}{}", length.text, length.text.empty() ? "" : " <= ", context.sources.text(file()[extent].span)));
     }
+    const ir::Type passed = ir::Type::scalar(slot.isByValue() ? element : Element::Pointer);
     context.function.signature.slots.push_back(std::move(slot));
-    const bool byValue = role == Role::Size || role == Role::Scalar;
-    return context.function.addParameter(ir::Function::body, ir::Type::scalar(byValue ? element : Element::Pointer));
+    return context.function.addParameter(ir::Function::body, passed);
 }
 
 /// It follows the parameter's own slot.
 Layout Evaluator::addLayout(const ast::Parameter& parameter) {
-    Layout layout;
-    std::vector<std::string> written;
-    bool isStrided = false;
+    std::vector<ir::Slot>& slots = context.function.signature.slots;
     for (const auto& [name, arguments] : parameter.attributes) {
-        layout.columnMajor = layout.columnMajor || name.text == "colmajor";
-        isStrided = isStrided || name.text == "strided";
-        written.push_back("@" + name.text);
         if (name.text == "align") {
-            layout.alignment = expectConstant(context, evaluate(arguments[0]), "an alignment");
-            written.back() += fmt::format("({})", layout.alignment);
+            slots.back().alignment = expectConstant(context, evaluate(arguments[0]), "an alignment");
+        } else {
+            slots.back().layout = name.text == "strided" ? ir::Slot::Layout::Strided : ir::Slot::Layout::ColumnMajor;
         }
     }
-    std::vector<ir::Slot>& slots = context.function.signature.slots;
-    slots.back().attributes = std::move(written);
-    if (isStrided) {
+    Layout layout = {slots.back().isColumnMajor(), slots.back().alignment};
+    if (slots.back().layout == ir::Slot::Layout::Strided) {
         const size_t rank = slots.back().dimensions.size();
         layout.strides = addSlot(Role::Strides, parameter.name.text + "_strides", Element::I64, nullptr);
         slots.back().dimensions = {std::to_string(rank)};

@@ -15,25 +15,11 @@ namespace {
 
 using Role = ir::Slot::Role;
 
-// Roles and types are written with the IR's own numbers.
+// Roles, types and layouts are written with the IR's own numbers.
 static_assert(static_cast<int>(Role::Length) == ARRAYC_LENGTH && static_cast<int>(ir::Element::C128) == ARRAYC_C128);
+static_assert(static_cast<int>(ir::Slot::Layout::ColumnMajor) == ARRAYC_COLUMN_MAJOR &&
+              static_cast<int>(ir::Slot::Layout::Strided) == ARRAYC_STRIDED);
 static_assert(ir::maximumRank == ARRAYC_MAX_RANK);
-
-int64_t layoutOf(const ir::Slot& slot) {
-    return llvm::is_contained(slot.attributes, "@strided") ? ARRAYC_STRIDED
-           : ir::isColumnMajor(slot)                       ? ARRAYC_COLUMN_MAJOR
-                                                           : ARRAYC_ROW_MAJOR;
-}
-
-int64_t alignmentOf(const ir::Slot& slot) {
-    int64_t alignment = ir::bytesOf(ir::partOf(slot.element));
-    for (llvm::StringRef attribute : slot.attributes) {
-        if (int64_t asked = 0; attribute.consume_front("@align(") && !attribute.consumeInteger(10, asked)) {
-            alignment = std::max(alignment, asked);
-        }
-    }
-    return alignment;
-}
 
 /// The fields of an `arrayc_argument`.
 std::vector<llvm::Constant*> describe(llvm::Module& module, const ir::Signature& signature, size_t position) {
@@ -51,8 +37,8 @@ std::vector<llvm::Constant*> describe(llvm::Module& module, const ir::Signature&
             wordFor(module, static_cast<uint64_t>(slot.element)),
             wordFor(module, slot.dimensions.size()),
             addRecords(module, dimensions),
-            wordFor(module, layoutOf(slot)),
-            wordFor(module, alignmentOf(slot)),
+            wordFor(module, static_cast<uint64_t>(slot.layout)),
+            wordFor(module, std::max<int64_t>(slot.alignment, ir::bytesOf(ir::partOf(slot.element)))),
             wordFor(module, source.slot),
             wordFor(module, source.axis),
             wordFor(module, source.offset)};

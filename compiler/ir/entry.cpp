@@ -23,7 +23,6 @@ std::optional<SizeSource> sourceOfSize(const Signature& signature, size_t slot,
                                        llvm::function_ref<bool(size_t)> isGiven) {
     for (size_t position = 0; position < signature.slots.size(); ++position) {
         const Slot& argument = signature.slots[position];
-
         for (size_t axis = 0; isGiven(position) && axis < argument.dimensions.size(); ++axis) {
             if (const std::optional<int64_t> offset =
                     offsetFrom(withoutSpaces(argument.dimensions[axis]), signature.slots[slot].name)) {
@@ -32,10 +31,6 @@ std::optional<SizeSource> sourceOfSize(const Signature& signature, size_t slot,
         }
     }
     return std::nullopt;
-}
-
-bool isColumnMajor(const Slot& slot) {
-    return std::ranges::count(slot.attributes, "@colmajor") > 0;
 }
 
 size_t cloneEntry(Builder& builder, const Function& source, Mapping& mapping, ViewMaker makeView) {
@@ -83,7 +78,7 @@ Function shapeFunctionOf(const Function& source) {
         builder.produce({.code = Opcode::View, .operands = table, .role = Role::Output}, Type::array(Element::I64, 2));
     cloneEntry(builder, source, mapping, [&](size_t slot, const Op& view, const Values& shape) {
         for (size_t axis = 0; axis < shape.size() && shape.size() == slots[slot].dimensions.size(); ++axis) {
-            const size_t declared = isColumnMajor(slots[slot]) ? shape.size() - 1 - axis : axis;
+            const size_t declared = slots[slot].isColumnMajor() ? shape.size() - 1 - axis : axis;
             builder.store(extents,
                           {builder.index(static_cast<int64_t>(slot)), builder.index(static_cast<int64_t>(declared))},
                           shape[axis]);

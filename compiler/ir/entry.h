@@ -17,8 +17,6 @@ struct SizeSource {
 std::optional<SizeSource> sourceOfSize(const Signature& signature, size_t slot,
                                        llvm::function_ref<bool(size_t)> isGiven);
 
-bool isColumnMajor(const Slot& slot);
-
 /// Gives the array that stands for a view of the argument in this slot, with these extents.
 using ViewMaker = llvm::function_ref<ValueId(size_t slot, const Op& view, const Values& extents)>;
 

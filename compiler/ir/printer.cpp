@@ -94,9 +94,10 @@ public:
 
 private:
     static std::string slot(const Slot& slot) {
+        const std::vector<std::string> attributes = slot.attributeTexts();
         return fmt::format(" = {} {} {}{}{}", wordFor(spelling::slotRoles, slot.role), quoted(slot.name),
                            nameOf(slot.element), slot.dimensions.empty() ? "" : "[" + quotedList(slot.dimensions) + "]",
-                           slot.attributes.empty() ? "" : " " + quotedList(slot.attributes));
+                           attributes.empty() ? "" : " " + quotedList(attributes));
     }
 
     std::string name(ValueId value) {

@@ -94,9 +94,21 @@ private:
             scanner.expect(']');
         }
         if (scanner.peek() == '"') {
-            commaSeparated([&] { slot.attributes.push_back(scanner.string()); });
+            commaSeparated([&] { attribute(slot); });
         }
         return slot;
+    }
+
+    void attribute(Slot& slot) {
+        const std::string text = scanner.string();
+        llvm::StringRef bytes = text;
+        if (text == "@strided" || text == "@colmajor") {
+            slot.layout = text == "@strided" ? Slot::Layout::Strided : Slot::Layout::ColumnMajor;
+        } else if (!bytes.consume_front("@align(") || !bytes.consume_back(")") ||
+                   bytes.getAsInteger(10, slot.alignment) || slot.alignment < 1 ||
+                   !llvm::isPowerOf2_64(slot.alignment)) {
+            scanner.fail(R"x(expected "@strided", "@colmajor", or "@align(N)" with a power of two)x");
+        }
     }
 
     Element element() {

@@ -15,6 +15,7 @@ struct Slot {
     /// Sizes and scalars go by value, the rest by pointer. A scalar result is an `Output` with no dimensions, and a
     /// complex scalar parameter such an `Input`. `Strides` and `Length` belong to the array before them.
     enum class Role : uint8_t { Size, Scalar, Input, Inout, Output, Strides, Length };
+    enum class Layout : uint8_t { RowMajor, ColumnMajor, Strided };
 
     Role role = Role::Size;
     /// As in the source; empty for a result without a name.
@@ -22,8 +23,9 @@ struct Slot {
     Element element = Element::I64;
     /// The source text of each dimension.
     std::vector<std::string> dimensions;
-    /// Of an array parameter, as in the source: `@strided`, `@colmajor`, `@align(64)`.
-    std::vector<std::string> attributes;
+    /// Only an array parameter can choose these two. The alignment is what `@align` asks for, in bytes.
+    Layout layout = Layout::RowMajor;
+    int64_t alignment = 1;
 
     [[nodiscard]] bool isByValue() const { return role == Role::Size || role == Role::Scalar; }
     /// Whether it points to memory of the host even where the arrays are on a device: strides, or a complex scalar.
@@ -31,8 +33,11 @@ struct Slot {
     /// Whether it is a parameter in the source too.
     [[nodiscard]] bool isParameter() const { return role >= Role::Scalar && role <= Role::Inout; }
     [[nodiscard]] bool isArrayResult() const { return role == Role::Output && !dimensions.empty(); }
+    [[nodiscard]] bool isColumnMajor() const { return layout == Layout::ColumnMajor; }
     /// As the source writes it: `f32`, or `f32[n, m + 1]`.
     [[nodiscard]] std::string typeText() const;
+    /// The layout and the alignment as the source writes them: `@strided`, `@colmajor`, `@align(64)`.
+    [[nodiscard]] std::vector<std::string> attributeTexts() const;
 };
 
 /// What `@ufunc` adds.

@@ -187,16 +187,17 @@ void Call::bindSizes(const std::map<std::string, int64_t>* sizes) {
 
 void Call::bindScalars(const std::map<std::string, int64_t>* sizes) {
     for (size_t slot = 0; slot < slots.size(); ++slot) {
-        const auto& [role, name, element, dimensions, attributes] = slots[slot];
-        if (!slots[slot].isParameter() || !dimensions.empty()) {
+        if (!slots[slot].isParameter() || !slots[slot].dimensions.empty()) {
             continue;
         }
+        const std::string& name = slots[slot].name;
+        const Element element = slots[slot].element;
         if (!arrays.contains(slot) && ir::isInteger(element)) {
             read(slot, std::to_string(sizes->contains(name) ? sizes->at(name) : 1));
         } else if (!arrays.contains(slot)) {
             fillRandomly(arrays.emplace(slot, Array(element, {})).first->second, slot);
         }
-        if (role != Role::Scalar) {
+        if (!slots[slot].isByValue()) {
             words[slot] = reinterpret_cast<uint64_t>(arrays.at(slot).at(0));
             continue;
         }
@@ -227,7 +228,7 @@ void Call::bindArray(size_t slot, const Shape& shape) {
                       usageOf(signature)};
     }
     Array& array = arrays.at(slot);
-    if (isColumnMajor(parameter)) {
+    if (parameter.isColumnMajor()) {
         array = array.withReversedAxes();
     }
     words[slot] = reinterpret_cast<uint64_t>(array.at(0));
@@ -244,7 +245,7 @@ std::vector<Call::Result> Call::takeResults() {
                 std::memcpy(array.shape.data(), arrays.at(slot + 1).at(0), sizeof(int64_t));
             }
             results.push_back(
-                {slots[slot].name, isColumnMajor(slots[slot]) ? array.withReversedAxes() : std::move(array)});
+                {slots[slot].name, slots[slot].isColumnMajor() ? array.withReversedAxes() : std::move(array)});
         }
     }
     return results;

@@ -139,7 +139,6 @@ std::optional<Tensor> constantLiteral(Context& context, const std::vector<Tensor
 } // namespace
 
 Tensor arrayLiteral(Context& context, std::vector<Tensor> items) {
-
     const Kind kind = unify(context, items);
     Values shape = items[0].shape();
     for (const Tensor& item : items) {

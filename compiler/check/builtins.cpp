@@ -126,7 +126,7 @@ std::vector<bool> Arguments::axes(Context& context, size_t rank) const {
         return chosen;
     }
     const At at(context, given->span);
-    for (const Value& each : given->value.as<Tuple>() != nullptr ? *given->value.as<Tuple>() : Tuple(1, given->value)) {
+    for (const Value& each : itemsOf(given->value)) {
         const size_t position = resolveAxis(context, expectConstant(context, each, "an axis"), rank);
         if (chosen[position]) {
             context.fail(fmt::format("axis {} is given twice", position));

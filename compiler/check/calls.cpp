@@ -29,6 +29,16 @@ std::string describeFunction(const ast::Function& function) {
     return function.linkage == ast::Linkage::Lambda ? "this function" : fmt::format("'{}'", function.name.text);
 }
 
+std::optional<ir::FloatMode> floatModeOf(const ast::File& file, const ast::Function& function) {
+    for (const auto& [name, arguments] : function.attributes) {
+        if (name.text == "fp") {
+            return std::get<ast::Name>(file[arguments[0]].node).text == "strict" ? ir::FloatMode::Strict
+                                                                                 : ir::FloatMode::Fast;
+        }
+    }
+    return std::nullopt;
+}
+
 Evaluator::Evaluator(Context& context, std::set<const ast::Function*>& visited) : context(context), visited(visited) {
     context.call = [this](const Value& callee, const Tuple& values) { return apply(callee, values); };
 }
@@ -197,7 +207,6 @@ Value Evaluator::callExtern(const ast::Function& function) {
 Value Evaluator::runBody() {
     const ast::Function& function = *frame->function;
     visited.insert(&function);
-
     for (const ast::Result& result : function.results) {
         frame->results.push_back(resolveType(result.type));
     }
@@ -207,10 +216,8 @@ Value Evaluator::runBody() {
         frame->returned = newFlag();
         runBlock(function.body);
     });
-    // An export that is called keeps its promise not to round differently.
     if (floatModeOf(file(), function) == ir::FloatMode::Strict) {
-        makeStrict(context.function, holder);
-        context.function.floatMode = std::min(context.function.floatMode, ir::FloatMode::Default);
+        context.keepStrict(holder);
     }
     const std::vector<Arm>& returns = frame->returns;
     const bool givesValue = !frame->results.empty() || std::ranges::any_of(returns, [](const Arm& arm) {

@@ -130,8 +130,7 @@ private:
             }
         });
         if (callee.floatMode == ir::FloatMode::Strict) {
-            makeStrict(function, holder);
-            function.floatMode = std::min(function.floatMode, ir::FloatMode::Default);
+            context.keepStrict(holder);
         }
         context.builder.splice(holder);
     }

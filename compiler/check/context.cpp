@@ -2,10 +2,9 @@
 
 #include "analysis/formula.h"
 #include "analysis/prover.h"
+#include "ir/walk.h"
 
 #include <fmt/ranges.h>
-
-#include <ranges>
 
 namespace arrayc::check {
 
@@ -91,6 +90,11 @@ std::string Context::escape(std::string_view text) {
         escaped.append(character == '%' ? 2 : 1, character);
     }
     return escaped;
+}
+
+void Context::keepStrict(ir::RegionId body) {
+    makeStrict(function, body);
+    function.floatMode = std::min(function.floatMode, ir::FloatMode::Default);
 }
 
 ValueId Context::extentFrom(ValueId value) {

@@ -74,6 +74,9 @@ public:
     void check(ValueId condition, ir::Status status, std::string_view message, const Values& numbers = {});
     static std::string escape(std::string_view text);
 
+    /// The region is the body of a strict export, which keeps its promise not to round differently when it is called.
+    void keepStrict(ir::RegionId body);
+
     /// `max(value, 0)`
     ValueId extentFrom(ValueId value);
     /// Fails at run time unless the number is small enough to be an extent, so that sums of such cannot wrap.

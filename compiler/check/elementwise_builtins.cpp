@@ -1,4 +1,5 @@
 #include "check/builtins.h"
+#include "check/exact.h"
 #include "check/operators.h"
 
 #include <cmath>

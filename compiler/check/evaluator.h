@@ -7,6 +7,7 @@
 #include "check/layout.h"
 #include "check/selection.h"
 #include "check/unit.h"
+#include "syntax/queries.h"
 
 #include <set>
 
@@ -16,6 +17,8 @@ namespace arrayc::check {
 std::string adviseOnMember(const std::string& name);
 /// Its name in quotes, or "this function".
 std::string describeFunction(const ast::Function& function);
+/// What the function's `@fp` says, if it has one.
+std::optional<ir::FloatMode> floatModeOf(const ast::File& file, const ast::Function& function);
 
 class Evaluator {
 public:
@@ -127,7 +130,6 @@ private:
     /// The ranges that use no variable of an earlier one.
     std::vector<std::optional<Progression>> evaluateFixedRanges(const std::vector<ast::Range>& ranges);
     Value evaluateComprehension(const ast::Comprehension& node);
-
     Generated generate(const ast::Generator& node, Nest& nest);
 
     // calls.cpp
@@ -156,6 +158,7 @@ private:
     void checkRuledOut(ir::RegionId region, llvm::function_ref<void()> check);
 
     // parameters.cpp
+
     void checkDeclaration(const ast::Function& function);
     void checkExtern(const ast::Function& function);
     /// The names in the dimensions of the parameters that are sizes, in order.
@@ -166,6 +169,7 @@ private:
     void hideConstants();
 
     // entry.cpp
+
     TypeValue resolveExportType(const ast::Type& type);
     ValueId addSlot(ir::Slot::Role role, const std::string& name, Element element, const ast::Type* type);
     Layout addLayout(const ast::Parameter& parameter);
@@ -173,6 +177,7 @@ private:
     void finishFunction();
 
     // ufuncs.cpp
+
     /// Where the sizes are bound. Gives nothing without `@ufunc`.
     std::optional<ir::Ufunc> describeUfunc(const ast::Function& function);
     std::vector<std::string> coreOf(const ast::Type& type, const ast::Function& function);
@@ -209,6 +214,7 @@ private:
     [[nodiscard]] const std::string* rootName(ast::ExprId expression) const;
 
     // stages.cpp
+
     [[nodiscard]] bool isInExport() const { return callStack.size() == 1; }
     [[nodiscard]] StageNames::Wish wishFor(const std::string& name, bool declared) const;
     void reserveStageNames();
@@ -219,6 +225,7 @@ private:
     void nameResults(const Value& value);
 
     // trace.cpp
+
     /// For `--trace`: prints the source text at `target`, the symbol, and the value if it is a scalar.
     void trace(Span target, std::string_view symbol, const Value& value);
     /// Prints what the place now holds. In a `parfor`, where reading it could be a race, prints what was given.

@@ -60,12 +60,10 @@ ValueId compact(Context& context, const Tensor& mask, Element element, llvm::fun
     });
 
     const ValueId starts = chunks.allocate(Element::I64);
-    const std::array running = {ir::Accumulator{.initial = zero}};
-    const Values total =
-        builder.loop(chunks.count(), Order::Sequential, running, [&](ValueId chunk, const Values& start) {
-            builder.store(starts, {chunk}, start[0]);
-            return Values{builder.add(start[0], builder.load(counts, {chunk}))};
-        });
+    const Values total = builder.carry(chunks.count(), {zero}, [&](ValueId chunk, const Values& start) {
+        builder.store(starts, {chunk}, start[0]);
+        return Values{builder.add(start[0], builder.load(counts, {chunk}))};
+    });
 
     // The minimum changes nothing, but shows that the result fits in any array as long as the mask.
     const ValueId result = builder.allocate(element, {builder.min(builder.apply(Opcode::Size, total), length)});

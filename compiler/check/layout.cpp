@@ -76,7 +76,6 @@ void checkEachElement(Context& context, const Values& arrays) {
     const ValueId keys = builder.allocate(Element::I64, {starts.back()});
     for (size_t position = 0; position < arrays.size(); ++position) {
         const Values shape = context.function.shapeOf(arrays[position]);
-
         const ValueId size = builder.index(ir::bytesOf(context.function.elementOf(arrays[position])));
         const ValueId first = builder.convert(addressOfArray(builder, arrays[position]), Element::I64);
         builder.forEach(shape, [&](const Values& indices) {

@@ -141,7 +141,6 @@ Value Evaluator::lookUp(const std::string& name) {
     if (builtins().contains(name) && (frame->unit->isPrelude || !isPreludeOnly(name))) {
         return Builtin{name};
     }
-
     failUnknown(name, "name");
 }
 

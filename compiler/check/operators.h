@@ -9,10 +9,6 @@ Tensor applyUnary(Context& context, ast::UnaryOperator op, const Tensor& operand
 /// Any operator but `and`, `or` and `@`.
 Tensor applyBinary(Context& context, ast::BinaryOperator op, const Tensor& left, const Tensor& right);
 
-/// Computes a function of weak integers at compile time.
-Tensor mapExactly(Context& context, const std::vector<Tensor>& operands, std::string_view action,
-                  llvm::function_ref<Exact(std::span<const Exact>)> element);
-
 /// Specialises the prelude's function `name` here. It gives a scalar, which is typed like its arguments.
 ValueId callPrelude(Context& context, const std::string& name, const Tuple& arguments);
 ValueId callPrelude(Context& context, const std::string& name, const Values& scalars);

@@ -76,7 +76,6 @@ void Evaluator::checkDeclaration(const ast::Function& function) {
         }
     }
     for (const ast::Parameter& parameter : function.parameters) {
-
         if (!names.insert(parameter.name.text).second && parameter.name.text != "_") {
             context.failAt(parameter.name.span, fmt::format("two parameters are called '{}'", parameter.name.text));
         }

@@ -150,14 +150,7 @@ Tensor ReductionSource::reduce(Reducer reducer, Transform transform, ValueId ini
 Tensor ReductionSource::reduceEachElement(Nest& nest, Reducer reducer, const Tensor& element) {
     ir::Builder& builder = context.builder;
     const Values shape = element.shape();
-    std::vector<Values> positions = {{}};
-    for (const ValueId extent : shape) {
-        for (const Values& outer : std::exchange(positions, {})) {
-            for (int64_t index = 0; index < context.function.integerOf(extent); ++index) {
-                positions.emplace_back(outer).push_back(builder.index(index));
-            }
-        }
-    }
+    const std::vector<Values> positions = allIndices(context, shape);
     const ValueId seed = seedOf(context, reducer, element.element());
     Values totals;
     for (const Values& indices : positions) {

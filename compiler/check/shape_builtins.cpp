@@ -17,8 +17,7 @@ namespace {
 Arguments spread(const Arguments& arguments, size_t first) {
     Arguments items = {.callee = arguments.callee};
     for (const auto& [value, span] : std::span(arguments.positional).subspan(first)) {
-        const bool isList = value.as<Tuple>() != nullptr && arguments.positional.size() == first + 1;
-        for (const Value& item : isList ? *value.as<Tuple>() : Tuple(1, value)) {
+        for (const Value& item : arguments.positional.size() == first + 1 ? itemsOf(value) : Tuple(1, value)) {
             items.positional.push_back({item, span});
         }
     }

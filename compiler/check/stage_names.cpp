@@ -47,7 +47,6 @@ void StageNames::nameBuild(ir::OpId id, const Wish& wish) {
     for (ir::Label& axis : build.plan.labels) {
         label(axis, stage);
     }
-
     nameWithin(function[build.body()].ops, stage.name, &stage);
 }
 

@@ -79,7 +79,7 @@ void Evaluator::nameStatement(ast::StmtId statement, ir::RegionId region, size_t
 }
 
 void Evaluator::nameResults(const Value& value) {
-    const Tuple items = value.as<Tuple>() != nullptr ? *value.as<Tuple>() : Tuple(1, value);
+    const Tuple items = itemsOf(value);
     const std::vector<ast::Result>& results = frame->function->results;
     for (size_t position = 0; isInExport() && position < std::min(items.size(), results.size()); ++position) {
         const std::string& name = results[position].name.text;

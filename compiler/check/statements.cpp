@@ -33,7 +33,7 @@ bool Evaluator::runBlock(std::span<const ast::StmtId> block) {
     std::optional<size_t> liveReturns;
     for (const ast::StmtId& statement : block) {
         runStatement(statement);
-        const Exits exits = exitsOf(file(), statement);
+        const ast::Exits exits = exitsOf(file(), statement);
         const LoopExit loop = frame->loops.empty() ? LoopExit{} : frame->loops.back();
         if (!exits.fallsThrough) {
             // What follows is checked, and then dropped.
@@ -121,7 +121,7 @@ void Evaluator::runLoopBody(const ast::Block& body) {
 
 void Evaluator::runFor(const ast::For& node) {
     ir::Builder& builder = context.builder;
-    const Exits exits = exitsOf(file(), node.body);
+    const ast::Exits exits = exitsOf(file(), node.body);
     const bool leavesEarly = !node.parallel && (exits.breaks || exits.returns);
     const ir::Order order = !node.parallel   ? ir::Order::Sequential
                             : node.unchecked ? ir::Order::Independent
@@ -155,7 +155,7 @@ void Evaluator::runFor(const ast::For& node) {
 
 void Evaluator::runWhile(const ast::While& node) {
     ir::Builder& builder = context.builder;
-    const Exits exits = exitsOf(file(), node.body);
+    const ast::Exits exits = exitsOf(file(), node.body);
     const ValueId broken = exits.breaks ? newFlag() : ValueId{};
     builder.region = context.function[builder.openBranch(evaluateCondition(node.condition))].body();
     const ir::RegionId body =

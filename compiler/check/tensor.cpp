@@ -14,7 +14,7 @@ using ir::Opcode;
 namespace {
 
 /// The most elements that an operation on constants computes at compile time.
-constexpr int64_t maximumConstantElements = 1 << 18;
+constexpr int64_t maximumFoldedElements = 1 << 18;
 
 Values broadcastIndices(Context& context, const Tensor& tensor, const Values& indices) {
     Values own(tensor.rank(), context.builder.index(0));
@@ -32,18 +32,7 @@ std::optional<size_t> positionInTable(Context& context, const Tensor& tensor, co
     if (function.definedBy(tensor.value, Opcode::Table) == nullptr) {
         return std::nullopt;
     }
-    const Values shape = function.shapeOf(tensor.value);
-    const Values address = addressOf(context, tensor, indices);
-    int64_t position = 0;
-    for (size_t axis = 0; axis < shape.size(); ++axis) {
-        const int64_t index = function.integerOf(address[axis]).value_or(-1);
-        const int64_t extent = function.integerOf(shape[axis]).value_or(0);
-        if (index < 0 || index >= extent) {
-            return std::nullopt;
-        }
-        position = position * extent + index;
-    }
-    return position;
+    return function.constantPositionOf(tensor.value, addressOf(context, tensor, indices));
 }
 
 } // namespace
@@ -117,10 +106,9 @@ ValueId broadcastElementAt(Context& context, const Tensor& tensor, const Values&
 }
 
 void limitElements(Context& context, const Values& shape) {
-    if (context.function.constantSizeOf(shape) > maximumConstantElements) {
+    if (context.function.constantSizeOf(shape) > maximumFoldedElements) {
         context
-            .report(context.builder.span,
-                    fmt::format("this constant has more than {} elements", maximumConstantElements))
+            .report(context.builder.span, fmt::format("this constant has more than {} elements", maximumFoldedElements))
             .help("give an operand a type, as in i64(table), and it is computed at run time");
         throw GiveUp{};
     }
@@ -210,7 +198,7 @@ Tensor tabulate(Context& context, const Values& shape, bool weak, llvm::function
 Tensor rearrange(Context& context, const Tensor& source, const Values& shape,
                  llvm::function_ref<ValueId(const Tensor&, const Values&)> element) {
     const Tensor typed = atRunTime(context, source);
-    if (source.exact && context.function.constantSizeOf(shape).value_or(INT64_MAX) <= maximumConstantElements) {
+    if (source.exact && context.function.constantSizeOf(shape).value_or(INT64_MAX) <= maximumFoldedElements) {
         const ir::RegionId trial = context.function.addRegion();
         std::vector<Exact> elements;
         context.builder.within(trial, [&] {

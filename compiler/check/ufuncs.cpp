@@ -2,7 +2,6 @@
 
 #include "check/evaluator.h"
 
-#include <bit>
 #include <cmath>
 
 namespace arrayc::check {
@@ -14,13 +13,13 @@ const ast::Attribute* findAttribute(const std::vector<ast::Attribute>& attribute
 }
 
 /// The same number has the same text in every type that holds it exactly.
-std::string numberOf(Element element, uint64_t bits) {
-    if (!ir::isInexact(element)) {
-        return ir::isSigned(element) ? fmt::to_string(static_cast<int64_t>(bits)) : fmt::to_string(bits);
+std::string numberOf(const ir::Function& function, ValueId constant) {
+    if (const std::optional<double> number = function.floatOf(constant)) {
+        return *number == 0 && std::signbit(*number) ? "-0.0" : fmt::to_string(*number);
     }
-    const double number = ir::partOf(element) == Element::F32 ? std::bit_cast<float>(static_cast<uint32_t>(bits))
-                                                              : std::bit_cast<double>(bits);
-    return number == 0 && std::signbit(number) ? "-0.0" : fmt::to_string(number);
+    const int64_t whole = function.integerOf(constant).value_or(0);
+    return ir::isSigned(function.elementOf(constant)) ? fmt::to_string(whole)
+                                                      : fmt::to_string(static_cast<uint64_t>(whole));
 }
 
 } // namespace
@@ -54,11 +53,10 @@ std::string Evaluator::identityOf(const ast::Attribute& attribute, const ir::Ufu
     const Value given = evaluate(attribute.arguments[0]);
     const Tensor value = conform(context, expectTensor(context, given, "the identity"), {element}, "the identity");
     const auto [real, imaginary] = context.builder.parts(value.value);
-    const std::optional<uint64_t> bits = context.function[real].bits;
-    if (!bits || context.function[imaginary].bits != 0) {
+    if (!context.function.isConstant(real) || context.function[imaginary].bits != 0) {
         context.fail("the identity must be a real constant");
     }
-    return numberOf(element, *bits);
+    return numberOf(context.function, real);
 }
 
 std::optional<ir::Ufunc> Evaluator::describeUfunc(const ast::Function& function) {

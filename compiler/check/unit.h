@@ -6,7 +6,6 @@
 
 #include <array>
 #include <deque>
-#include <functional>
 #include <map>
 #include <span>
 
@@ -55,27 +54,5 @@ private:
     std::deque<ast::File> files;
     std::deque<Unit> units;
 };
-
-/// Visits each name that the expression uses as a value and does not bind itself.
-void forEachName(const ast::File& file, ast::ExprId expression,
-                 const std::function<void(const std::string&, Span)>& visit);
-
-/// The same, but also those that it binds, and the functions that it calls.
-void forEachNameWithin(const ast::File& file, ast::ExprId expression,
-                       const std::function<void(const std::string&, Span)>& visit);
-
-/// What the function's `@fp` says, if it has one.
-std::optional<ir::FloatMode> floatModeOf(const ast::File& file, const ast::Function& function);
-
-/// The ways in which control can leave a statement or a block.
-struct Exits {
-    bool fallsThrough = true;
-    bool breaks = false;
-    bool continues = false;
-    bool returns = false;
-};
-
-Exits exitsOf(const ast::File& file, ast::StmtId statement);
-Exits exitsOf(const ast::File& file, std::span<const ast::StmtId> block);
 
 } // namespace arrayc::check

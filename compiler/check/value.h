@@ -117,6 +117,11 @@ struct Value : std::variant<Poison, Nothing, Tensor, Selection, Tuple, TypeValue
     }
 };
 
+/// Those of a tuple, or else the value alone.
+inline Tuple itemsOf(const Value& value) {
+    return value.as<Tuple>() != nullptr ? *value.as<Tuple>() : Tuple(1, value);
+}
+
 struct Binding {
     std::string name;
     Value value;

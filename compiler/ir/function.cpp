@@ -104,13 +104,17 @@ Values Function::indicesOf(const Op& access) const {
 }
 
 std::optional<int64_t> Function::constantPositionOf(const Op& access) const {
-    const Values shape = shapeOf(access.operands.front());
+    return constantPositionOf(access.operands.front(), indicesOf(access));
+}
+
+std::optional<int64_t> Function::constantPositionOf(ValueId array, const Values& indices) const {
+    const Values shape = shapeOf(array);
     if (constantSizeOf(shape).value_or(INT64_MAX) == INT64_MAX) {
         return std::nullopt;
     }
     int64_t position = 0;
     for (size_t axis = 0; axis < shape.size(); ++axis) {
-        const int64_t index = integerOf(access.operands[axis + 1]).value_or(-1);
+        const int64_t index = integerOf(indices[axis]).value_or(-1);
         const int64_t extent = integerOf(shape[axis]).value_or(0);
         if (index < 0 || index >= extent) {
             return std::nullopt;

@@ -153,7 +153,8 @@ public:
     [[nodiscard]] std::optional<int64_t> constantSizeOf(std::span<const ValueId> shape) const;
     /// Of a `Load`, `Store` or `Accumulate`.
     [[nodiscard]] Values indicesOf(const Op& access) const;
-    /// Which element an access is to, in row-major order, if the shape is constant and the indices are, and within it.
+    /// Which element the indices choose, in row-major order, if the shape is constant and they are, and within it.
+    [[nodiscard]] std::optional<int64_t> constantPositionOf(ValueId array, const Values& indices) const;
     [[nodiscard]] std::optional<int64_t> constantPositionOf(const Op& access) const;
     [[nodiscard]] bool isMutable(ValueId array) const;
     /// Whether the reduction of a sequential loop may be taken in any grouping.

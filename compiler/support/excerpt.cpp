@@ -44,7 +44,7 @@ Span windowAround(std::string_view text, Span line, uint32_t caret) {
         return line;
     }
     auto characterStart = [&](uint32_t offset) {
-        while (offset > line.begin && offset < line.end && (static_cast<unsigned char>(text[offset]) & 0xC0) == 0x80) {
+        while (offset > line.begin && offset < line.end && !startsCharacter(text[offset])) {
             --offset;
         }
         return offset;

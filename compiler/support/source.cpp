@@ -10,10 +10,6 @@ namespace {
 
 constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
 
-bool startsCharacter(char byte) {
-    return (static_cast<unsigned char>(byte) & 0xC0) != 0x80;
-}
-
 /// A line ends with LF, CRLF or a lone CR.
 std::vector<uint32_t> findLineStarts(std::string_view text) {
     std::vector<uint32_t> starts = {0};

@@ -31,6 +31,11 @@ struct LineColumn {
     uint32_t column = 0;
 };
 
+/// Whether a byte of UTF-8 is the first of its character.
+inline bool startsCharacter(char byte) {
+    return (static_cast<unsigned char>(byte) & 0xC0) != 0x80;
+}
+
 /// For comparing pieces of source.
 std::string withoutSpaces(std::string_view text);
 

@@ -31,10 +31,6 @@ std::string_view classOf(TokenKind kind) {
     }
 }
 
-uint32_t countCharacters(std::string_view text) {
-    return static_cast<uint32_t>(llvm::count_if(text, [](unsigned char byte) { return (byte & 0xC0) != 0x80; }));
-}
-
 /// Each `show` gives the text of one kind of node. An absent expression is `_`.
 class TreePrinter {
 public:
@@ -201,7 +197,7 @@ std::string dumpTokens(const Sources& sources, FileId file, Diagnostics& diagnos
         if (token.startsLine) {
             place = sources.locate(token.span);
         } else {
-            place.column += countCharacters(sources.text({file, last.begin, token.span.begin}));
+            place.column += llvm::count_if(sources.text({file, last.begin, token.span.begin}), startsCharacter);
         }
         last = token.span;
         std::string_view spelt = sources.text(token.span);

@@ -43,7 +43,6 @@ std::string hintAt(const Sources& sources, std::span<const Token> tokens, size_t
     if (found.kind == Kind::Var && tokens[index + 1].kind == Kind::OpenParenthesis) {
         return "'var' declares a variable; NumPy's var is 'variance(x)'";
     }
-
     if (found.kind == Kind::Star && before.kind == Kind::Star) {
         return "a power is written '**', without a space";
     }

@@ -107,7 +107,7 @@ private:
         } else if (!bytes.consume_front("@align(") || !bytes.consume_back(")") ||
                    bytes.getAsInteger(10, slot.alignment) || slot.alignment < 1 ||
                    !llvm::isPowerOf2_64(slot.alignment)) {
-            scanner.fail(R"x(expected "@strided", "@colmajor", or "@align(N)" with a power of two)x");
+            scanner.fail("expected @strided, @colmajor, or @align with a power of two");
         }
     }
 

@@ -25,16 +25,17 @@ Tensor termOf(Context& context, BinaryOperator op, const Tensor& operand, Kind k
     return op == BinaryOperator::Subtract ? applyUnary(context, ast::UnaryOperator::Negate, term) : term;
 }
 
-} // namespace
-
-std::vector<Value> Evaluator::unpack(const Value& value, size_t count) {
-    if (count == 1) {
-        return Tuple(1, value);
-    }
+const Tuple& takeApart(Context& context, const Value& value, size_t count) {
     if (value.as<Tuple>() == nullptr || value.as<Tuple>()->size() != count) {
         context.fail(fmt::format("cannot take {} apart into {} values", context.describe(value), count));
     }
     return *value.as<Tuple>();
+}
+
+} // namespace
+
+std::vector<Value> Evaluator::unpack(const Value& value, size_t count) {
+    return count == 1 ? Tuple(1, value) : takeApart(context, value, count);
 }
 
 Value Evaluator::makeVariable(const Value& value, const std::string& name) {
@@ -119,7 +120,9 @@ Value Evaluator::locateTarget(ast::ExprId target) {
 
 void Evaluator::assign(const Value& target, const Value& value, std::string_view name) {
     if (const auto* tuple = target.as<Tuple>()) {
-        const std::vector<Value> items = unpack(value, tuple->size());
+        // A tuple of one also takes its item alone.
+        const Tuple items =
+            value.as<Tuple>() != nullptr ? takeApart(context, value, tuple->size()) : unpack(value, tuple->size());
         for (size_t item = 0; item < items.size(); ++item) {
             assign((*tuple)[item], items[item], name);
         }
@@ -183,8 +186,7 @@ ir::ValueSet Evaluator::writtenSince(size_t position) const {
 void Evaluator::runUpdate(const ast::Assign& node, BinaryOperator op) {
     const ast::ExprId target = node.targets.front();
     const Value located = locateTarget(target);
-    if (const auto* selection = located.as<Selection>();
-        selection != nullptr && selection->base.variable && op != BinaryOperator::MatrixMultiply) {
+    if (const auto* selection = located.as<Selection>(); selection != nullptr && selection->base.variable) {
         updateSelection(node, op, *selection);
         return;
     }
@@ -193,12 +195,11 @@ void Evaluator::runUpdate(const ast::Assign& node, BinaryOperator op) {
     const At onTarget(context, file()[target].span);
     const Tensor before = read(context, place);
     const size_t start = context.function[context.builder.region].ops.size();
-    Tensor operand = evaluateTensor(node.value, "an operand");
+    const Tensor operand = evaluateTensor(node.value, "an operand");
     const bool disturbed = writtenSince(start).contains(place.value);
 
     const At at(context, node.operatorSpan, {file()[target].span, file()[node.value].span});
-    const Tensor result = op == BinaryOperator::MatrixMultiply ? matrixProduct(context, before, operand)
-                                                               : applyBinary(context, op, before, operand);
+    const Tensor result = applyBinary(context, op, before, operand);
     const std::optional<Reducer> reducer = reducerOf(op);
     if (!reducer || disturbed || result.kind != place.kind || !place.variable) {
         context.stages.nameValue(result, wishFor(*rootName(target), false));
@@ -216,10 +217,22 @@ void Evaluator::runUpdate(const ast::Assign& node, BinaryOperator op) {
 void Evaluator::updateSelection(const ast::Assign& node, BinaryOperator op, const Selection& place) {
     const ast::ExprId target = node.targets.front();
     const Kind kind = place.base.kind;
+    const size_t start = context.function[context.builder.region].ops.size();
     Tensor operand = evaluateTensor(node.value, "an operand");
+    if (writtenSince(start).contains(place.base.value)) {
+        // The target is the left operand, so the update starts from what it held before the right one ran.
+        const At onTarget(context, file()[target].span);
+        Value before;
+        context.builder.insertAt(start, [&] { before = read(context, place); });
+        write(context, place, *before.as<Tensor>());
+    }
     const At at(context, node.operatorSpan, {file()[target].span, file()[node.value].span});
-    operand = operand.exact && operand.rank() > 0 ? convertImplicitly(context, operand, kind.element, "this update")
-                                                  : operand;
+    if (operand.exact && operand.rank() > 0) {
+        // A shift's count need not fit the type.
+        const bool shifts = op == BinaryOperator::ShiftLeft || op == BinaryOperator::ShiftRight;
+        operand =
+            shifts ? atRunTime(context, operand) : convertImplicitly(context, operand, kind.element, "this update");
+    }
     const auto combine = [&](ValueId old, ValueId element) {
         const Tensor result =
             applyBinary(context, op, scalar(kind, old), operand.rank() == 0 ? operand : scalar(operand.kind, element));
@@ -253,12 +266,14 @@ bool Evaluator::runExtremeUpdate(const ast::Assign& node) {
     const std::string callee = textOf(call->callee);
     const auto own = std::ranges::find(call->arguments, textOf(target),
                                        [&](const ast::Argument& argument) { return textOf(argument.value); });
-    if ((callee != "min" && callee != "max") || own == call->arguments.end() ||
-        lookUp(callee).as<Builtin>() == nullptr) {
+    if ((callee != "min" && callee != "max") || own == call->arguments.end()) {
         return false;
     }
-    const std::vector<ir::OpId>& ops = context.function[context.builder.region].ops;
-    const size_t start = ops.size();
+    // The name may be bound to anything, another builtin too.
+    if (const Value named = lookUp(callee); named.as<Builtin>() == nullptr || named.as<Builtin>()->name != callee) {
+        return false;
+    }
+    const size_t start = context.function[context.builder.region].ops.size();
     const Arguments arguments = evaluateArguments(callee, *call);
     const Value result = builtins().at(callee)(context, arguments);
     const Value located = locateTarget(target);

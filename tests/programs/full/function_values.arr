@@ -43,3 +43,13 @@ export fn shadowed(x: i64) -> i64 {
 #> same(row_major(a), (4, [[[4], [3]]], [[[1, 2], [3, 2]], [[4, 0], [4, 0]]]))
 #> same(shadowed(1), 12)
 #> same((generated([5, 2, 2, 8], 3), generated([], 3)), ((2, 8, 2, 1), (0, 3, np.inf, -1)))
+
+# `v = min(v, e)` is a reduction only if the name means that builtin.
+fn folded(min, x) {
+    var total = x[0]
+    for i in 1..len(x) { total = min(total, x[i]) }
+    return total
+}
+export fn renamed(x: f64[n]) -> (f64, f64, f64) => folded(min, x), folded(max, x), folded(copysign, x)
+
+#> same(renamed([3, 4, -5]), (-5, 4, -3))

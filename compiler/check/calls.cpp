@@ -93,7 +93,10 @@ Arguments Evaluator::evaluateArguments(std::string callee, const ast::Call& node
                                fmt::format("'{}' cannot take a generator after other arguments", arguments.callee),
                                "make an array of it: [... for i in 0..n]");
             }
-            arguments.generator = [this, generator](Nest& nest) { return generate(*generator, nest); };
+            // The ranges are evaluated here, in their turn and once, however often the builtin runs through them.
+            arguments.generator = [this, generator, fixed = evaluateFixedRanges(generator->ranges)](Nest& nest) {
+                return generate(*generator, fixed, nest);
+            };
         } else if (name.text.empty()) {
             arguments.positional.push_back({evaluate(expression), span});
         } else if (!arguments.named.try_emplace(name.text, evaluate(expression), span).second) {

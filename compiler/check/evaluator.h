@@ -77,6 +77,9 @@ private:
         ValueId step;
         ValueId count;
     };
+    /// For each range of a list, its bounds; or nothing if it uses the variable of an earlier one.
+    using FixedRanges = std::vector<std::optional<Progression>>;
+
     /// Removes, at the end of its scope, the names that were bound in it.
     class Scope {
     public:
@@ -127,10 +130,9 @@ private:
 
     Progression evaluateRange(const ast::Range& range);
     void bindRange(const ast::Range& range, const Progression& progression, ValueId index);
-    /// The ranges that use no variable of an earlier one.
-    std::vector<std::optional<Progression>> evaluateFixedRanges(const std::vector<ast::Range>& ranges);
+    FixedRanges evaluateFixedRanges(const std::vector<ast::Range>& ranges);
     Value evaluateComprehension(const ast::Comprehension& node);
-    Generated generate(const ast::Generator& node, Nest& nest);
+    Generated generate(const ast::Generator& node, const FixedRanges& fixed, Nest& nest);
 
     // calls.cpp
 

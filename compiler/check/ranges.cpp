@@ -33,9 +33,8 @@ void Evaluator::bindRange(const ast::Range& range, const Progression& progressio
     bind(range.variable, scalar(context, builder.exactly(Opcode::Add, progression.low, offset)), "a loop variable");
 }
 
-std::vector<std::optional<Evaluator::Progression>>
-Evaluator::evaluateFixedRanges(const std::vector<ast::Range>& ranges) {
-    std::vector<std::optional<Progression>> fixed;
+Evaluator::FixedRanges Evaluator::evaluateFixedRanges(const std::vector<ast::Range>& ranges) {
+    FixedRanges fixed;
     std::set<std::string> earlier;
     for (const ast::Range& range : ranges) {
         bool depends = false;
@@ -76,9 +75,7 @@ Value Evaluator::evaluateComprehension(const ast::Comprehension& node) {
     return collect(context, nest, shape, indices, evaluate(node.element));
 }
 
-Generated Evaluator::generate(const ast::Generator& node, Nest& nest) {
-    std::vector<std::optional<Progression>> fixed;
-    nest.before([&] { fixed = evaluateFixedRanges(node.ranges); });
+Generated Evaluator::generate(const ast::Generator& node, const FixedRanges& fixed, Nest& nest) {
     const Scope scope(*frame);
     Generated generated;
     for (size_t level = 0; level < fixed.size(); ++level) {

@@ -126,7 +126,7 @@ void Evaluator::runFor(const ast::For& node) {
     const ir::Order order = !node.parallel   ? ir::Order::Sequential
                             : node.unchecked ? ir::Order::Independent
                                              : ir::Order::Claimed;
-    const std::vector<std::optional<Progression>> fixed = evaluateFixedRanges(node.ranges);
+    const FixedRanges fixed = evaluateFixedRanges(node.ranges);
     const ValueId broken = exits.breaks ? newFlag() : ValueId{};
     const Scope scope(*frame);
     std::vector<ir::RegionId> bodies;

@@ -1,5 +1,5 @@
-// The `print` statement, and `--trace`. Arrays are laid out as NumPy does it, and floats have the fewest digits that
-// read back.
+// The `print` statement, and `--trace`. Arrays are laid out as NumPy does it, but each float has the fewest digits that
+// read back, where NumPy would cut them at 8 and so hide the differences that one prints to find.
 
 #include "runtime/process.h"
 
@@ -203,7 +203,7 @@ void arrayc_rt_print_end() {
 void arrayc_rt_trace(const char* text, int kind, int bytes, int lanes, const uint8_t* guards, const char* values,
                      const char* ends) {
     threadNumber = threadNumber == 0 ? ++tracingThreads : threadNumber;
-    // A `print` may have begun a line, and be computing its next item.
+    // In IR that was written by hand, a line may have been begun.
     const Line begun = std::exchange(line, {});
     for (ptrdiff_t lane = 0; lane < lanes; ++lane) {
         if (guards[lane] == 0) {

@@ -7,29 +7,36 @@
 namespace arrayc::check {
 namespace {
 
+/// Copies the numbers of a value to dense arrays, and adds the operations that print it to `line`.
+void prepareItems(Context& context, const Value& value, std::vector<ir::Op>& line) {
+    if (const auto* text = value.as<std::string>()) {
+        if (!text->empty()) {
+            line.push_back({.code = ir::Opcode::Print, .span = context.builder.span, .text = *text});
+        }
+    } else if (const auto* tuple = value.as<Tuple>()) {
+        for (const Value& item : *tuple) {
+            prepareItems(context, item, line);
+        }
+    } else {
+        const Tensor tensor = atRunTime(context, expectTensor(context, value, "what is printed"));
+        const ValueId dense = context.builder.allocate(tensor.element(), tensor.shape());
+        write(context, whole(context, dense), tensor);
+        Values operands = tensor.shape();
+        operands.insert(operands.begin(), dense);
+        line.push_back({.code = ir::Opcode::Print, .span = context.builder.span, .operands = operands});
+    }
+}
+
+// Nothing may fail once a line is begun, or its start would be left over for the thread's next one.
 Value print(Context& context, const Arguments& arguments) {
     arguments.expect(context, 0, SIZE_MAX);
-    const auto printValue = [&](const Value& value, const auto& self) -> void {
-        if (const auto* text = value.as<std::string>()) {
-            if (!text->empty()) {
-                context.builder.append({.code = ir::Opcode::Print, .text = *text});
-            }
-        } else if (const auto* tuple = value.as<Tuple>()) {
-            for (const Value& item : *tuple) {
-                self(item, self);
-            }
-        } else {
-            const Tensor tensor = atRunTime(context, expectTensor(context, value, "what is printed"));
-            const ValueId dense = context.builder.allocate(tensor.element(), tensor.shape());
-            write(context, whole(context, dense), tensor);
-            Values operands = tensor.shape();
-            operands.insert(operands.begin(), dense);
-            context.builder.append({.code = ir::Opcode::Print, .operands = operands});
-        }
-    };
+    std::vector<ir::Op> line;
     for (const Arguments::Item& item : arguments.positional) {
         const At at(context, item.span);
-        printValue(item.value, printValue);
+        prepareItems(context, item.value, line);
+    }
+    for (ir::Op& op : line) {
+        context.builder.append(std::move(op));
     }
     context.builder.append({.code = ir::Opcode::Print});
     return Nothing{};
@@ -59,7 +66,7 @@ void Arguments::expect(Context& context, size_t least, size_t most,
                            options.size() == 0 ? "" : fmt::format("its options are {}", fmt::join(options, ", ")));
         }
     }
-    if (generator && least > 0) {
+    if (generator && most > 0) {
         context.fail(fmt::format("'{}' cannot take a generator", callee), "make an array of it: [... for i in 0..n]");
     }
     if (positional.size() < least || positional.size() > most) {

@@ -29,7 +29,8 @@ struct Arguments {
     /// Stands in for the last positional argument. It opens its loops in the nest, and may be called again.
     std::function<Generated(Nest&)> generator;
 
-    /// Fails unless the call has this many positional arguments, and no named ones but `options`.
+    /// Fails unless the call has this many positional arguments, and no named ones but `options`. A generator is
+    /// accepted only where `most` is 0.
     void expect(Context& context, size_t least, size_t most,
                 std::initializer_list<std::string_view> options = {}) const;
     [[nodiscard]] Tensor tensor(Context& context, size_t position) const;

@@ -73,6 +73,15 @@ def test_the_default_count_follows_the_affinity(build):
     assert succeed("taskset", "-c", str(cpu), "python3", "-c", script, ARRAYC_NUM_THREADS="") == "1\n"
 
 
+def test_a_print_that_fails_leaves_nothing_for_the_next(tmp_path):
+    source, library = tmp_path / "show.arr", tmp_path / "show.so"
+    source.write_text('export fn show(k: i64) { print("at", k, [5, 6][arange(k)]) }')
+    succeed(ARRAYC, source, "--cpu=native", "-o", library)
+    script = f"from ctypes import *; print([CDLL('{library}').show(c_int64(k)) for k in (3, 2)])"
+    done = run("python3", "-c", script)
+    assert (done.stdout, done.stderr) == ("[3, 0]\n", "at 2 [5 6]\n")
+
+
 @pytest.mark.parametrize("mode", ["default", "fast"])
 def test_the_floating_point_mode(mode, build, link):
     succeed(link("rounding.c"), build("kernels.so", f"--fp={mode}"), **THREE)

@@ -2,6 +2,8 @@
 #include "check/operators.h"
 #include "support/overloaded.h"
 
+#include <llvm/ADT/StringExtras.h>
+
 namespace arrayc::check {
 
 using ast::BinaryOperator;
@@ -17,6 +19,18 @@ size_t countItems(const Tuple& tuple) {
         count += item.as<Tuple>() != nullptr ? countItems(*item.as<Tuple>()) : 0;
     }
     return count;
+}
+
+/// What a failed check calls an array: its name, or else the start of its source text.
+std::string nameInChecks(const Sources& sources, const ast::Expr& array) {
+    constexpr size_t longestQuote = 40;
+    if (const auto* name = std::get_if<ast::Name>(&array.node)) {
+        return name->text;
+    }
+    const llvm::StringRef whole = sources.text(array.span);
+    const auto isCode = [](char next) { return llvm::isPrint(next) && next != '#'; };
+    const llvm::StringRef shown = whole.take_front(longestQuote).take_while(isCode).rtrim();
+    return shown.str() + (shown.size() < whole.size() ? "..." : "");
 }
 
 } // namespace
@@ -270,8 +284,7 @@ Value Evaluator::evaluateIndex(const ast::Index& node) {
     for (const ast::ExprId item : node.items) {
         items.push_back(evaluateSubscript(item));
     }
-    const auto* name = std::get_if<ast::Name>(&file()[node.base].node);
-    const std::string_view text = name != nullptr ? name->text : std::string_view();
+    const std::string text = nameInChecks(context.sources, file()[node.base]);
     if (std::ranges::any_of(items, [](const Subscript& item) { return item.index.rank() > 0; })) {
         return select(context, array, items, text);
     }

@@ -131,7 +131,7 @@ ValueId meet(ir::Builder& builder, const Progression& first, const Progression& 
 } // namespace
 
 std::string describeAxis(size_t axis, std::string_view name) {
-    return name.empty() ? fmt::format("axis {}", axis) : fmt::format("axis {} of '{}'", axis, name);
+    return fmt::format("axis {} of '{}'", axis, Context::escape(name));
 }
 
 ValueId checkedPosition(Context& context, const Tensor& index, ValueId extent, bool mayCountFromEnd,

@@ -20,7 +20,7 @@ struct Subscript {
     ValueId step;
 };
 
-/// What an error calls an axis of the array `name`, which may be empty.
+/// What the message of a check calls an axis of the array `name`.
 std::string describeAxis(size_t axis, std::string_view name);
 /// The position that an integer scalar chooses on an axis, after checking it. It may count from the end only if that is
 /// allowed.

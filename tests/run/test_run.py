@@ -176,3 +176,19 @@ def test_explain_goes_to_standard_error_and_the_export_still_runs():
     done = run(ARRAYC, "run", "f.arr", "f", "[1, 2]", "--explain")
     assert done.stdout == "[2. 4.]\n"
     assert "loop result.d0 over n" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("indexed", "quoted"),
+    [
+        ("(x % 2)[i]", "x % 2"),
+        ("(x % 2)[[i]][0]", "x % 2"),
+        ("[x, x][1][i]", "[x, x][1]"),
+        ("(x  # twice\n + x)[i]", "x..."),
+        (f"({'x + ' * 11}x)[i]", "x + " * 9 + "x +..."),
+    ],
+)
+def test_a_failed_index_check_quotes_an_array_without_a_name(indexed, quoted):
+    Path("f.arr").write_text(f"export fn f(x: f64[n], i: i64) -> f64 => {indexed}")
+    done = run(ARRAYC, "run", "-O0", "f.arr", "f", "[1, 2]", "2")
+    assert done.stderr.endswith(f"index 2 is out of range for axis 0 of '{quoted}' with size 2\n")

@@ -1,6 +1,8 @@
 # Functions of one complex scalar, of either precision. Branch cuts lie where they do in C and NumPy, and the sign of a
 # zero chooses the side.
 
+const LN2 = 0.6931471805599453
+
 fn complex_abs(z) => hypot(real(z), imag(z))
 fn complex_angle(z) => atan2(imag(z), real(z))
 fn complex_conj(z) => complex(real(z), -imag(z))
@@ -9,8 +11,20 @@ fn complex_isnan(z) => isnan(real(z)) | isnan(imag(z))
 fn complex_isinf(z) => isinf(real(z)) | isinf(imag(z))
 fn complex_isfinite(z) => isfinite(real(z)) & isfinite(imag(z))
 
+# Chooses by whether the size of z could lose bits as a subnormal, or overflow.
+fn by_size(z, if_tiny, usually, if_huge) {
+    let large = max(abs(real(z)), abs(imag(z)))
+    return where(large < 1 / 2 ** 100, if_tiny, where(large > 2 ** 100, if_huge, large.dtype(usually)))
+}
+
+# z times a power of four, so that its size does neither.
+fn rescaled(z) => z * by_size(z, 2 ** 54, 1, 0.25)
+
+fn log_of_size(z) => log(abs(rescaled(z))) + by_size(z, -54 * LN2, 0, 2 * LN2)
+
 fn complex_sign(z) {
-    let direction = where(isinf(z), complex(sign(real(z)) * isinf(real(z)), sign(imag(z)) * isinf(imag(z))), z)
+    let if_infinite = complex(sign(real(z)) * isinf(real(z)), sign(imag(z)) * isinf(imag(z)))
+    let direction = where(isinf(z), if_infinite, rescaled(z))
     return where(z == 0, z, direction / abs(direction))
 }
 
@@ -34,9 +48,8 @@ fn complex_divide(a, b) {
 # The root's larger part is found without cancellation, and the smaller one from that.
 fn complex_sqrt(z) {
     let x, y = real(z), imag(z)
-    let huge = max(abs(x), abs(y)) > 1
-    let shrink = where(huge, x.dtype(0.25), 4)
-    let large = sqrt((abs(x * shrink) + abs(z * shrink)) / 2) * where(huge, x.dtype(2), 0.5)
+    let near = rescaled(z)
+    let large = sqrt((abs(real(near)) + abs(near)) / 2) * by_size(z, 1 / 2 ** 27, 1, 2)
     let small = where(large == 0, 0, abs(y) / (2 * large))
     let root = complex(where(x < 0, small, large), copysign(where(x < 0, large, small), y))
     return where(isinf(y), complex(inf, y), root)
@@ -49,7 +62,7 @@ fn complex_exp(z) {
     return complex(size * cos(imag(z)), scaled(size, sin(imag(z))))
 }
 
-fn complex_exp2(z) => exp2(real(z)) * exp(complex(0, imag(z) * 0.6931471805599453))
+fn complex_exp2(z) => exp2(real(z)) * exp(complex(0, imag(z) * LN2))
 
 fn complex_expm1(z) {
     let x, y = real(z), imag(z)
@@ -59,17 +72,16 @@ fn complex_expm1(z) {
 # Near the unit circle, the logarithm comes from how far the squared size is from 1.
 fn complex_log(z) {
     let large, small = max(abs(real(z)), abs(imag(z))), min(abs(real(z)), abs(imag(z)))
-    let size = abs(z)
-    let magnitude = log1p((large - 1) * (large + 1) + small * small) / 2 if 0.75 < size < 1.5 else log(size)
+    let magnitude = log1p((large - 1) * (large + 1) + small * small) / 2 if 0.75 < abs(z) < 1.5 else log_of_size(z)
     return complex(magnitude, angle(z))
 }
 
-fn complex_log2(z) => log(z) * 1.4426950408889634
+fn complex_log2(z) => log(z) * LOG2_E
 fn complex_log10(z) => log(z) * 0.4342944819032518
 
 fn complex_log1p(z) {
     let x, y = real(z), imag(z)
-    let magnitude = log1p(x * (2 + x) + y * y) / 2 if abs(z) < 0.5 else log(hypot(1 + x, y))
+    let magnitude = log1p(x * (2 + x) + y * y) / 2 if abs(z) < 0.5 else log_of_size(complex(1 + x, y))
     return complex(magnitude, atan2(y, 1 + x))
 }
 
@@ -102,9 +114,10 @@ fn complex_tanh(z) {
     return complex(h * (1 + t * t), t / cosh(real(z)) ** 2) / (1 + (h * t) ** 2)
 }
 
-fn real_asinh(x) {
-    let size = abs(x)
-    return copysign(log(size) + 0.6931471805599453 if size > 1e9 else log1p(size + size * size / (1 + hypot(1, size))), x)
+# The imaginary part of asin(z) or acos(z), from its sinh. A large one is as large as z, but may have overflowed.
+fn arc_height(z, its_sinh) {
+    let size = abs(its_sinh)
+    return copysign(log_of_size(z) + LN2 if size > 1e9 else log1p(size + size * size / (1 + hypot(1, size))), its_sinh)
 }
 
 # These two are built from the roots of 1 - z and 1 + z, each of which has one of the two branch cuts.
@@ -112,18 +125,21 @@ fn roots_beside_one(z) => sqrt(complex(1 - real(z), -imag(z))), sqrt(complex(1 +
 
 fn complex_asin(z) {
     let below, above = roots_beside_one(z)
-    return complex(atan2(real(z), real(below * above)), real_asinh(imag(conj(below) * above)))
+    return complex(atan2(real(z), real(below * above)), arc_height(z, imag(conj(below) * above)))
 }
 
 fn complex_acos(z) {
     let below, above = roots_beside_one(z)
-    return complex(2 * atan2(real(below), real(above)), real_asinh(imag(conj(above) * below)))
+    return complex(2 * atan2(real(below), real(above)), arc_height(z, imag(conj(above) * below)))
 }
 
-# It is odd in each part, and for positive ones the logarithm's argument does not cancel.
+# It is odd in each part, and for positive ones the logarithm's argument does not cancel. The real part has
+# reached its limit long before a square could overflow.
 fn complex_atan(z) {
-    let x, y = real(z), abs(imag(z))
+    let x, y = abs(real(z)), abs(imag(z))
+    let near_x, near_y = at_most(x, 2 ** 60), at_most(y, 2 ** 60)
+    let along = atan2(2 * near_x, (1 - near_y) * (1 + near_y) - near_x * near_x) / 2
     let distance = hypot(x, 1 - y)
-    let along = atan2(2 * x, (1 - y) * (1 + y) - x * x) / 2
-    return complex(along, copysign(log1p(4 * (y / distance) / distance) / 4, imag(z)))
+    let height = (LN2 - log(distance)) / 2 if distance < 1 / 2 ** 60 else log1p(4 * (y / distance) / distance) / 4
+    return complex(copysign(along, real(z)), copysign(where(y == inf, 0, height), imag(z)))
 }

@@ -45,3 +45,12 @@ export fn chosen(@strided inout z: c64[n, m], @colmajor w: c64[n, m], all_rows: 
 #> z = np.array([1e308j, 1e308 + 1e308j])
 #> close(all_of_c128(z)[:, 12:14], np.stack([np.arcsin(z), np.arccos(z)], 1))
 #> same(limits([np.inf, -4]), ([0, -0.25], [np.inf, 2j], [1, -1]))
+#> # Where a size, a square or a product on the way overflows or is subnormal.
+#> for ours, dtype, tolerance in [(all_of_c64, np.complex64, 2e-6), (all_of_c128, np.complex128, 4e-15)]:
+#>     huge, tiny = np.finfo(dtype).max * 0.9, np.finfo(dtype).smallest_subnormal
+#>     w = np.array([*map(complex, (huge, -huge, 1, tiny, tiny), (huge, 1, -huge, -tiny, 1))], dtype)
+#>     for f in (np.sqrt, np.log, np.log2, np.log10, np.arcsin, np.arccos, np.arctan, np.sign):
+#>         wanted = f(w.astype(np.clongdouble)).astype(dtype)
+#>         np.testing.assert_allclose(ours(w)[:, functions.index(f)], wanted, rtol=tolerance, atol=2 * tiny)
+#>     w = np.array([np.inf, complex(-2, np.inf), complex(-np.inf, -np.inf)], dtype)
+#>     close(ours(w)[:, functions.index(np.arctan)], np.arctan(w))

@@ -1,6 +1,7 @@
 #pragma once
 
-// What a context needs of its device. Each function that gives an `int` gives a status, and sets the last error.
+// What a context needs of its device. Each function that gives an `int` gives a status, and sets the last error. The
+// others leave that alone, since they also clean up after a failure.
 
 #include "runtime/public.h"
 

@@ -56,14 +56,20 @@ constinit VendorLibrary library("libcuda.so.1", "NVIDIA's CUDA driver", start);
 
 /// Makes the device's context current for one action, and then leaves the thread as it was.
 template <typename Action>
-int within(const Device& device, const char* purpose, Action action) {
-    if (const int status = check(api.contextPush(device.context), "use its context")) {
-        return status;
+Result inContextOf(const Device& device, Action action) {
+    if (const Result result = api.contextPush(device.context)) {
+        return result;
     }
     const Result result = action();
     Handle popped = nullptr;
     api.contextPop(&popped);
-    return check(result, purpose);
+    return result;
+}
+
+/// The same with a status, and the last error.
+template <typename Action>
+int within(const Device& device, const char* purpose, Action action) {
+    return check(inContextOf(device, action), purpose);
 }
 
 int compile(const Device& device, Program& program) {
@@ -110,17 +116,22 @@ public:
     }
 
     void release(std::byte* array) override {
-        within(device, "free an array", [&] { return api.memoryFree(array); });
+        inContextOf(device, [&] { return api.memoryFree(array); });
     }
 
-    // A kernel that met a wrong pointer would leave CUDA unusable for the whole process.
+    // A kernel that met a wrong pointer, such as another GPU's, would leave CUDA unusable for the whole process.
     int checkRange(const std::byte* start, int64_t bytes) override {
-        const int status = within(device, "find an array", [&] {
-            unsigned type = 0;
-            const Result first = api.pointerGetAttribute(&type, memoryTypeAttribute, start);
-            return first != 0 ? first : api.pointerGetAttribute(&type, memoryTypeAttribute, start + bytes - 1);
+        const auto reach = [](const std::byte* address) {
+            Address forKernels = nullptr;
+            const Result result =
+                api.pointerGetAttribute(static_cast<void*>(&forKernels), devicePointerAttribute, address);
+            return result == 0 && forKernels != address ? invalidValue : result;
+        };
+        const Result result = inContextOf(device, [&] {
+            const Result first = reach(start);
+            return first != 0 ? first : reach(start + bytes - 1);
         });
-        return status == ARRAYC_OK ? status : failForRange(start, bytes);
+        return result == invalidValue ? failForRange(start, bytes) : check(result, "find an array");
     }
 
     // From pinned memory the driver would read later.
@@ -158,7 +169,7 @@ public:
     void close() override {
         Gpu::close();
         if (isOwn) {
-            within(device, "destroy a stream", [&] { return api.streamDestroy(stream); });
+            inContextOf(device, [&] { return api.streamDestroy(stream); });
         }
     }
 
@@ -225,7 +236,7 @@ void shutDown() {
     for (Device& device : devices) {
         while (Program* program = pop(device.programs)) {
             if (program->handle != nullptr) {
-                within(device, "unload the kernels", [&] { return api.moduleUnload(program->handle); });
+                inContextOf(device, [&] { return api.moduleUnload(program->handle); });
             }
             free(static_cast<void*>(program->kernels));
             free(program);

@@ -14,11 +14,12 @@ using Handle = void*;
 /// A `CUdeviceptr` is an integer of the same size, and is passed alike.
 using Address = std::byte*;
 
+constexpr Result invalidValue = 1;
 constexpr Result outOfMemory = 2;
 constexpr unsigned nonBlockingStream = 1;
 constexpr int errorLogOption = 5;
 constexpr int errorLogBytesOption = 6;
-constexpr int memoryTypeAttribute = 2;
+constexpr int devicePointerAttribute = 3;
 
 struct Functions {
     Result (*init)(unsigned flags);

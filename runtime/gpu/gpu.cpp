@@ -128,7 +128,10 @@ void Gpu::giveBack(std::byte* array) {
 }
 
 void Gpu::releaseIdleScratch() {
+    // A driver keeps its error, so the next call meets it again.
+    const Message earlier = lastError();
     wait();
+    lastError() = earlier;
     while (Scratch* scratch = pop(idle)) {
         release(scratch->array);
         free(scratch);

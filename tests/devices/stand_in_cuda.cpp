@@ -218,7 +218,7 @@ int cuStreamDestroy_v2(Stream* stream) {
     requireStream(stream);
     streams.erase(stream);
     delete stream;
-    return Success;
+    return hasLaunchFailed ? LaunchFailed : Success;
 }
 
 int cuMemAlloc_v2(char** array, size_t bytes) {
@@ -238,14 +238,18 @@ int cuMemFree_v2(char* array) {
     require(allocations[array].users.empty(), "memory is freed after its work is done");
     munmap(array, allocations[array].content.size() + 1);
     allocations.erase(array);
-    return Success;
+    return hasLaunchFailed ? LaunchFailed : Success;
 }
 
-int cuPointerGetAttribute(unsigned* value, int attribute, const char* address) {
+int cuPointerGetAttribute(const char** value, int attribute, const char* address) {
     const Call call(__func__);
-    require(attribute == 2, "the attribute is CU_POINTER_ATTRIBUTE_MEMORY_TYPE");
-    *value = 2;
-    return allocationAt(address) != nullptr ? Success : InvalidValue;
+    require(attribute == 3, "the attribute is CU_POINTER_ATTRIBUTE_DEVICE_POINTER");
+    const auto* found = allocationAt(address);
+    if (found == nullptr || found->second.context != current.back()) {
+        return InvalidValue;
+    }
+    *value = address;
+    return Success;
 }
 
 int cuMemcpyHtoDAsync_v2(char* target, const void* source, size_t bytes, Stream* stream) {

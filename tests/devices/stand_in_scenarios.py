@@ -60,6 +60,13 @@ def contexts_copy_and_merge(library):
     fails("ARGUMENT", Array(far, X.ctypes.data, X).get)
 
 
+def memory_of_another_gpu_is_refused(library):
+    near, far = Context.on(library, "cuda"), Context.on(library, "cuda", 1)
+    near.queue("doubled", far.put(X))
+    fails("ARGUMENT", near.wait)
+    assert count("cuLaunchKernel") == 0
+
+
 def a_callers_stream_and_pointers_need_no_copy(library):
     driver, context, stream, array = ctypes.CDLL("libcuda.so.1"), Pointer(), Pointer(), Pointer()
     driver.cuInit(0)
@@ -100,14 +107,22 @@ def a_queued_call_is_awaited(library):
     context.wait()
 
 
+def a_busy_context_is_destroyed(library):
+    context = Context.on(library, "cuda")
+    context.queue("doubled", context.put(X))
+    context.destroy()
+
+
 SCENARIOS = [
     devices_are_listed,
     plain_calls_compile_and_allocate_once,
     arrays_stay_on_the_device_across_steps,
     contexts_copy_and_merge,
+    memory_of_another_gpu_is_refused,
     a_callers_stream_and_pointers_need_no_copy,
     it_starts_again,
     a_queued_call_is_awaited,
+    a_busy_context_is_destroyed,
 ]
 
 

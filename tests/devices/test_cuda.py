@@ -65,7 +65,7 @@ def test_errors_of_the_stand_in_driver_reach_the_caller(failing, message, build)
     assert play(build, "it_starts_again", STAND_IN_FAILS=failing).stderr == f"DEVICE: {message}\n"
 
 
-@pytest.mark.parametrize("scenario", ["it_starts_again", "a_queued_call_is_awaited"])
+@pytest.mark.parametrize("scenario", ["it_starts_again", "a_queued_call_is_awaited", "a_busy_context_is_destroyed"])
 def test_an_error_that_the_driver_keeps_does_not_replace_the_first(scenario, build):
     assert play(build, scenario, STAND_IN_FAILS="cuLaunchKernel").stderr.startswith("DEVICE: CUDA cannot launch")
 

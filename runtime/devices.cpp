@@ -78,6 +78,8 @@ int destroy(arrayc_context* context) {
 } // namespace
 
 int arrayc_list_devices(arrayc_device* devices, int room) {
+    // A driver that is missing is no error here.
+    const Message earlier = lastError();
     int total = 0;
     const auto add = [&](const arrayc_device& device) {
         if (devices != nullptr && total < room) {
@@ -98,6 +100,7 @@ int arrayc_list_devices(arrayc_device* devices, int room) {
             }
         }
     }
+    lastError() = earlier;
     return total;
 }
 

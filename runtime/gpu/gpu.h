@@ -73,7 +73,8 @@ private:
 
 /// The backend that plain functions use, which is opened at the first call.
 struct DefaultGpu {
-    pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+    /// Recursive, since an `extern` function may call another export.
+    pthread_mutex_t mutex = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
     Backend* backend = nullptr;
 
     void close();

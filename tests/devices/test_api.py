@@ -54,6 +54,21 @@ def test_a_missing_driver_is_named(build, tmp_path):
     assert "libcuda.so.1" in said
 
 
+def test_listing_devices_without_a_driver_is_no_error(build, tmp_path):
+    listing = "total = lambda: library.arrayc_list_devices(None, 0)"
+    assert call_elsewhere(build(SOURCE, "opencl"), listing, OCL_ICD_VENDORS=str(tmp_path)) == "1 \n"
+
+
+def test_an_extern_function_may_call_another_export(build, tmp_path):
+    (tmp_path / "g.c").write_text(
+        "int doubled(long, const float*, float*);\nfloat g(float x) { float y = 0; doubled(1, &x, &y); return y; }"
+    )
+    (tmp_path / "f.arr").write_text("extern fn g(x: f32) -> f32\nexport fn f(x: f32[n]) -> f32[n] => map(g, cumsum(x))")
+    succeed("cc", "-shared", "-fPIC", tmp_path / "g.c", build(SOURCE, "opencl"), "-o", tmp_path / "libg.so")
+    call = ("run", tmp_path / "f.arr", "f", "[1, 2]", "--device=opencl", "-L", tmp_path, "-lg")
+    assert succeed("timeout", "60", ARRAYC, *call, LD_LIBRARY_PATH=str(tmp_path)) == "[2. 6.]\n"
+
+
 def test_a_child_of_fork_gets_an_error(build):
     forks = "total()\nif os.fork():\n    os.wait()\n    os._exit(0)"
     assert call_elsewhere(build(SOURCE, "opencl"), forks) == "7 OpenCL cannot be used in a child of fork\n"

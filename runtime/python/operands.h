@@ -46,7 +46,8 @@ const arrayc_signature* chooseInstance(const arrayc_rt_python_function& function
 /// its array does not suit.
 bool convertWeak(Operand& operand, const char* function);
 
-/// The export refuses written arrays that overlap, but it does not see those that have a substitute. This does.
+/// The export refuses written arrays that overlap, but it does not see those that have a substitute or a cell. This
+/// does.
 bool checkSubstitutes(std::span<const Operand> operands, const char* function);
 
 /// After the call: fills each `out` that the export has not, and gives what the function returns.

@@ -39,7 +39,7 @@ bool checkApart(const Operand& first, const Operand& second, const char* functio
 bool checkSubstitutes(std::span<const Operand> operands, const char* function) {
     const auto isWritten = [](const Operand& each) { return each.argument->role >= ARRAYC_INOUT && each.array; };
     for (const Operand& hidden : operands) {
-        if (!isWritten(hidden) || !hidden.substitute) {
+        if (!isWritten(hidden) || (!hidden.substitute && hidden.argument->rank > 0)) {
             continue;
         }
         if (!hasNestedStrides(*hidden.original(), hidden.argument->type)) {

@@ -2,6 +2,7 @@
 // its total as the first input and the output, with a step of 0. `accumulate` passes an output that is one step ahead
 // of the first input. In any other call, an overlap means what it does to an export: the inputs are read first.
 
+#include "runtime/errors.h"
 #include "runtime/objects.h"
 #include "runtime/python/functions.h"
 #include "runtime/python/loops.h"
@@ -10,6 +11,7 @@
 
 #include <algorithm>
 #include <cfenv>
+#include <cinttypes>
 #include <cstdlib>
 #include <cstring>
 #include <optional>
@@ -96,6 +98,17 @@ struct Loop {
     const arrayc_rt_python_instance* instance;
 };
 
+Outcome runItems(const LoopCall& call) {
+    // The loops would refuse this too, but by a name that the user has never seen.
+    if (call.count() > largestSize) {
+        const arrayc_signature* plain = call.instance.plain();
+        return {fail(ARRAYC_ERROR_ARGUMENT, "%s: the operands have %" PRId64 " items, which is more than 2^48",
+                     plain->name, call.count()),
+                plain};
+    }
+    return call.instance.strided != nullptr ? Elementwise(call).run() : runInPieces(call, false);
+}
+
 void runLoop(char** operands, const ssize_t* dimensions, const ssize_t* steps, void* data) {
     const auto [function, instance] = *static_cast<const Loop*>(data);
     const LoopCall call = {*function, *instance, operands, dimensions, steps};
@@ -104,7 +117,7 @@ void runLoop(char** operands, const ssize_t* dimensions, const ssize_t* steps, v
     }
     // Lanes that are masked off raise flags too, and those of workers never show. So none of ours counts.
     const int before = fetestexcept(warnedFlags);
-    const Outcome outcome = instance->strided != nullptr ? Elementwise(call).run() : runInPieces(call, false);
+    const Outcome outcome = runItems(call);
     if (const int raised = fetestexcept(warnedFlags) & ~before) {
         feclearexcept(raised);
     }

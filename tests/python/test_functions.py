@@ -97,6 +97,7 @@ def read_only(array):
 
 
 F4, F8, ROW, SQUARE = np.ones(2, "f4"), np.ones(2), np.ones(5), np.ones((2, 2))
+WORD = np.zeros(1, "i8")
 FOLDED = np.lib.stride_tricks.as_strided(ROW, (2, 2), (8, 8))
 # They make no arrays with `ones`, which in NumPy 2.4 leaks a reference to the dtype.
 REFUSALS = [
@@ -125,6 +126,7 @@ REFUSALS = [
     (lambda k: k.axpy(1, F8, read_only(F8.copy())), ValueError, "'y' is read-only"),
     (lambda k: k.swap(F8, F8), ValueError, "overlap"),
     (lambda k: k.swap(ROW[:3:2], ROW[:0:-2]), ValueError, "'a' and 'b' overlap"),
+    (lambda k: k.positives([1], out=(WORD.view("i4"), WORD.reshape(()))), ValueError, "'out' and 'out' overlap"),
     (lambda k: k.scaled(SQUARE, 1, out=FOLDED), ValueError, "may overlap itself"),
     (lambda k: k.polar(F4, F4, out=F4), TypeError, "'out' must be a tuple of 2 arrays"),
     (lambda k: k.room(2, out=[0, 0]), TypeError, "'out' must hold NumPy arrays"),

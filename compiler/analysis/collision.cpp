@@ -1,7 +1,7 @@
 #include "analysis/collision.h"
 
 #include "ir/fold.h"
-#include "ir/walk.h"
+#include "ir/loops.h"
 
 #include <algorithm>
 
@@ -49,7 +49,7 @@ private:
     /// Those of a loop, or of a `Build` from this axis on. Only the first iteration of a `While` is certain to run.
     void runIterations(OpId id, size_t axis) {
         const Op& op = function[id];
-        if (axis == (isLoop(op.code) ? 1 : op.operands.size())) {
+        if (axis == countsOf(op).size()) {
             runRegion(op.body());
             return;
         }

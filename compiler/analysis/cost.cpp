@@ -1,7 +1,7 @@
 #include "analysis/cost.h"
 
+#include "ir/loops.h"
 #include "ir/speculation.h"
-#include "ir/walk.h"
 
 #include <algorithm>
 
@@ -91,9 +91,8 @@ double costOf(const Function& function, OpId id) {
     for (const RegionId region : op.regions) {
         inner += costOf(function, region);
     }
-    const size_t counts = isLoop(op.code) ? 1 : op.code == Opcode::Build ? op.operands.size() : 0;
-    for (size_t axis = 0; axis < counts; ++axis) {
-        inner = (inner + 1) * tripsOf(function, op, op.operands[axis]);
+    for (const ValueId count : countsOf(op)) {
+        inner = (inner + 1) * tripsOf(function, op, count);
     }
     return infoOf(op.code).cost + inner;
 }

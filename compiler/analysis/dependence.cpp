@@ -1,6 +1,7 @@
 #include "analysis/dependence.h"
 
 #include "analysis/effects.h"
+#include "ir/loops.h"
 
 #include <algorithm>
 
@@ -124,13 +125,12 @@ std::optional<std::pair<OpId, OpId>> Footprint::conflict(ValueId array, const Fo
 ValueId Footprint::rotationOf(ValueId place) const {
     const Function& function = symbolic->function;
     const Op* remainder = function.definedBy(place, Opcode::Modulo);
-    const Op* sum = remainder != nullptr ? function.definedBy(remainder->operands[0], Opcode::Add) : nullptr;
-    if (sum == nullptr || !sum->exact || remainder->operands[1] != count ||
-        std::ranges::count(sum->operands, index) != 1) {
+    if (remainder == nullptr || remainder->operands[1] != count) {
         return {};
     }
-    const ValueId shift = sum->operands[sum->operands[0] == index ? 1 : 0];
-    return varying.contains(shift) ? ValueId{} : shift;
+    const ValueId sum = remainder->operands[0];
+    const ValueId shift = shiftFrom(function, sum, index);
+    return shift && function.definitionOf(sum)->exact && !varying.contains(shift) ? shift : ValueId{};
 }
 
 // Two accesses are apart if, whichever of the two iterations comes first, their indices differ on some axis.

@@ -3,6 +3,7 @@
 #include "analysis/float_bounds.h"
 #include "analysis/prover.h"
 #include "ir/fold.h"
+#include "ir/loops.h"
 
 #include <algorithm>
 
@@ -41,8 +42,7 @@ void Symbolic::number(RegionId region) {
     }
     for (const OpId id : function[region].ops) {
         const Op& op = function[id];
-        const size_t indices = isLoop(op.code) ? 1 : op.code == Opcode::Build ? op.operands.size() : 0;
-        for (size_t axis = 0; axis < indices; ++axis) {
+        for (size_t axis = 0; axis < countsOf(op).size(); ++axis) {
             counts.emplace(function[op.body()].parameters[axis], op.operands[axis]);
         }
         for (const RegionId nested : op.regions) {

@@ -39,10 +39,8 @@ llvm::Constant* describe(const Output& output, const ir::Signature& signature, l
         const size_t count = slot.role == ir::Slot::Role::Strides ? (&slot - 1)->dimensions.size() : 1;
         hostBytes += static_cast<char>(slot.isOnHost() ? count * ir::bytesOf(slot.element) : 0);
     }
-    llvm::Constant* none = llvm::ConstantPointerNull::get(llvm::PointerType::getUnqual(module.getContext()));
-    return addRecords(module, {addText(module, signature.name), callerOf(output, code),
-                               deviceModule != nullptr ? deviceModule : none, wordFor(module, hostBytes.size()),
-                               addText(module, hostBytes)});
+    return addRecords(module, {addText(module, signature.name), callerOf(output, code), orNull(module, deviceModule),
+                               wordFor(module, hostBytes.size()), addText(module, hostBytes)});
 }
 
 /// A C function that hands the export and its arguments to the runtime, behind a context if it `takesContext`.

@@ -1,6 +1,6 @@
 #include "codegen/kernels.h"
 #include "codegen/opencl_arithmetic.h"
-#include "ir/walk.h"
+#include "ir/loops.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -131,7 +131,7 @@ private:
 
     void writeLoop(const Op& op) {
         const Region& region = function[op.body()];
-        assign(op.results, Values(op.operands.begin() + 1, op.operands.end()));
+        assign(op.results, initialValuesOf(op));
         line("for (long {0} = 0; {0} < {1}; ++{0}) {{", nameOf(region.parameters[0]), nameOf(op.operands[0]));
         ++depth;
         for (size_t slot = 0; slot < op.results.size(); ++slot) {

@@ -16,11 +16,10 @@ std::vector<llvm::Constant*> describe(llvm::Module& module, const PythonFunction
     for (const std::string& name : function.parameters) {
         parameters.push_back(addText(module, name));
     }
-    llvm::Constant* none = llvm::ConstantPointerNull::get(llvm::PointerType::getUnqual(module.getContext()));
     std::vector<llvm::Constant*> instances;
     for (const std::vector<std::string>& instance : function.instances) {
         for (const std::string& name : instance) {
-            instances.push_back(module.getFunction(name) != nullptr ? module.getFunction(name) : none);
+            instances.push_back(orNull(module, module.getFunction(name)));
         }
     }
     std::vector<llvm::Constant*> dimensions;

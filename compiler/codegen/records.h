@@ -19,6 +19,12 @@ inline llvm::Constant* wordFor(llvm::Module& module, uint64_t number) {
     return llvm::ConstantInt::get(llvm::Type::getInt64Ty(module.getContext()), number);
 }
 
+/// The pointer, or null if there is none.
+inline llvm::Constant* orNull(llvm::Module& module, llvm::Constant* pointer) {
+    return pointer != nullptr ? pointer
+                              : llvm::ConstantPointerNull::get(llvm::PointerType::getUnqual(module.getContext()));
+}
+
 /// The fields are all words or pointers, so several records in a row are an array.
 inline llvm::Constant* addRecords(llvm::Module& module, llvm::ArrayRef<llvm::Constant*> fields) {
     return addConstant(module, llvm::ConstantStruct::getAnon(module.getContext(), fields));

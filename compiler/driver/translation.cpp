@@ -30,10 +30,15 @@ struct Export {
     std::optional<ir::Function> onHost;
 };
 
+/// Whether it is the lowest version of a portable build. Few CPUs still need that, so it gets less compile time.
+bool isFallback(lower::Target target, const codegen::Machine& machine) {
+    return machine.targets.size() > 1 && target.level == machine.targets.front().level;
+}
+
+/// The fallback gets no rewrites.
 ir::Function scheduledFor(const Options& options, const Export& done, lower::Target target,
                           const codegen::Machine& machine) {
-    // Few CPUs still need the lowest version of a portable build, so it gets no rewrites.
-    const bool isLowest = target.level == machine.targets.front().level;
+    const bool isLowest = isFallback(target, machine);
     const schedule::Proposed shared = isLowest ? schedule::Proposed::Nothing : schedule::Proposed::ForAnyRegisters;
     if (done.decisions.proposed <= shared || done.onHost || target.level == machine.targets.back().level) {
         return done.onHost.value_or(done.scheduled);
@@ -49,11 +54,9 @@ codegen::Versions lowerVersions(const Options& options, const Export& done, cons
     const bool isHuge = done.scheduled.opCount() > largestOrdinaryExport;
     codegen::Versions versions;
     for (lower::Target target : llvm::ArrayRef(machine.targets).take_front(isHuge ? 2 : SIZE_MAX)) {
-        // Few CPUs still need the lowest version of a portable build.
-        const bool isFallback = versions.empty() && machine.targets.size() > 1;
         if (isHuge) {
-            target.effort = isFallback ? lower::Effort::Least : lower::Effort::Less;
-        } else if (isFallback && done.scheduled.opCount() > largestSmallExport) {
+            target.effort = isFallback(target, machine) ? lower::Effort::Least : lower::Effort::Less;
+        } else if (isFallback(target, machine) && done.scheduled.opCount() > largestSmallExport) {
             target.effort = lower::Effort::Less;
         }
         codegen::Version& version = versions.emplace_back(target, scheduledFor(options, done, target, machine));

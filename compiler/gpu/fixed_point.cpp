@@ -3,6 +3,7 @@
 // exponent among the terms of each element, and then to add the terms in fixed point, with 61 bits below that.
 
 #include "gpu/gpu.h"
+#include "gpu/limits.h"
 #include "gpu/mapping.h"
 #include "schedule/nest.h"
 
@@ -154,8 +155,7 @@ void forAllElements(Builder& builder, const Op& served, const std::vector<FixedS
 Values runPhase(Builder& builder, OpId id, const std::vector<FixedSums>& all, ValueId isSecond) {
     Function& function = builder.function;
     const ValueSet written = analysis::effectsOf(function, id).writes;
-    Mapping mapping;
-    clone(builder, id, mapping);
+    Values results = cloneWhole(builder, id);
     builder.last().plan.purpose = "runs twice, in the version that adds floats in fixed point";
     rewrite(function, builder.last().body(), [&](Builder& here, OpId each) -> std::optional<Values> {
         const Op& op = function[each];
@@ -172,7 +172,7 @@ Values runPhase(Builder& builder, OpId id, const std::vector<FixedSums>& all, Va
         }
         return Values{};
     });
-    return mapping(function[id].results);
+    return results;
 }
 
 Values runTwice(Builder& builder, OpId id, const Values& arrays) {
@@ -182,11 +182,7 @@ Values runTwice(Builder& builder, OpId id, const Values& arrays) {
         all.emplace_back(builder, array);
     }
     forAllElements(builder, loop, all, &FixedSums::clear);
-    std::vector<Accumulator> results;
-    for (const ValueId initial : std::span(loop.operands).subspan(1)) {
-        results.push_back({.initial = initial});
-    }
-    Values totals = builder.loop(builder.index(2), Order::Sequential, results, [&](ValueId phase, const Values&) {
+    Values totals = builder.carry(builder.index(2), initialValuesOf(loop), [&](ValueId phase, const Values&) {
         forAllElements(builder, loop, all, &FixedSums::fixScale);
         return runPhase(builder, id, all, builder.equal(phase, builder.index(1)));
     });
@@ -213,25 +209,21 @@ Values findFloatSums(Function& function, OpId id, const std::vector<Scatter>& sc
 void addInFixedPoint(Function& function) {
     const schedule::Scatters scatters = schedule::findScatters(function);
     for (const OpId id : findNests(function)) {
-        const Values arrays = scatters.contains(id) ? findFloatSums(function, id, scatters.at(id)) : Values{};
+        const Values arrays = findFloatSums(function, id, scattersOf(scatters, id));
         const auto isSmall = [&](ValueId array) {
             return function.constantSizeOf(function.shapeOf(array)).value_or(INT64_MAX) < leastElements;
         };
         if (std::ranges::all_of(arrays, isSmall)) {
             continue;
         }
-        schedule::replace(function, id, [&](Builder& builder) {
+        replace(function, id, [&](Builder& builder) {
             ValueId size = builder.index(0);
             for (const ValueId array : arrays) {
                 size = builder.max(size, builder.product(function.shapeOf(array)));
             }
             const ValueId isLong =
                 builder.atMost(builder.index(leastIterations), builder.product(Nest(function, id, scatters).counts()));
-            const auto runOnce = [&] {
-                Mapping mapping;
-                clone(builder, id, mapping);
-                return mapping(function[id].results);
-            };
+            const auto runOnce = [&] { return cloneWhole(builder, id); };
             return builder.branch(
                 builder.both(isLong, builder.atMost(builder.index(leastElements), size)),
                 [&] { return runTwice(builder, id, arrays); }, runOnce);

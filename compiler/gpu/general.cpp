@@ -4,6 +4,7 @@
 #include "analysis/cost.h"
 #include "gpu/gpu.h"
 #include "gpu/kernels.h"
+#include "gpu/mapping.h"
 #include "gpu/own_arrays.h"
 #include "gpu/team.h"
 #include "ir/memory.h"
@@ -30,7 +31,7 @@ public:
     GeneralKernel(Builder& builder, OpId id, const schedule::Scatters& scatters)
         : function(builder.function), builder(builder), id(id), loop(function[id]), scatters(scatters),
           shared(findSharedLoops(Nest(function, id, scatters), scatters)) {
-        for (const Scatter& scatter : scattersOf(id)) {
+        for (const Scatter& scatter : scattersOf(scatters, id)) {
             const Element element = function.elementOf(scatter.array);
             const int64_t size = function.constantSizeOf(function.shapeOf(scatter.array)).value_or(INT64_MAX);
             if (!isExact(scatter.reducer, element)) {
@@ -65,10 +66,6 @@ public:
     }
 
 private:
-    [[nodiscard]] std::vector<Scatter> scattersOf(OpId any) const {
-        return scatters.contains(any) ? scatters.at(any) : std::vector<Scatter>{};
-    }
-
     [[nodiscard]] bool hasTeams() const { return !shared.loops.empty(); }
 
     void chooseTeams(const Nest& nest, ValueId ownBytes) {
@@ -127,7 +124,7 @@ private:
             hasTeams() ? "gives each iteration to a team of threads" : "gives each iteration to a thread";
         text += loop.results.empty() ? "" : ", and reduces each block in a tree";
         text += inTeamCopies.empty() ? "" : ", and adds floats to private copies";
-        return text + (scattersOf(id).size() == inTeamCopies.size() ? "" : ", and makes atomic updates");
+        return text + (scattersOf(scatters, id).size() == inTeamCopies.size() ? "" : ", and makes atomic updates");
     }
 
     Values runInThreads(Block& block, const Nest& nest, ValueId team) {
@@ -147,7 +144,7 @@ private:
 
     Values runInTeams(Block& block, const Nest& nest, ValueId team) {
         Team members(block, nest, shared, scatters, bits);
-        const std::vector<Accumulator> totals = schedule::accumulatorsOf(loop, identitiesOf(builder, loop));
+        const std::vector<Accumulator> totals = accumulatorsOf(loop, identitiesOf(builder, loop));
         return builder.loop(builder.add(turns, builder.min(teamsWithMore, builder.index(1))), loop.order, totals,
                             [&](ValueId turn, const Values&) {
                                 const ValueId position = builder.add(builder.multiply(turn, teams), team);
@@ -170,20 +167,17 @@ private:
 
     /// The arrays of the kernel that several threads may update at one element.
     [[nodiscard]] ValueSet findContended(const Mapping& inBlock, const Mapping& placed) const {
+        std::vector<OpId> loops = shared.loops;
+        loops.push_back(id);
         ValueSet arrays;
-        for (const OpId each : withLoop(shared.loops)) {
-            for (const auto& [array, reducer] : scattersOf(each)) {
+        for (const OpId each : loops) {
+            for (const auto& [array, reducer] : scattersOf(scatters, each)) {
                 if (isExact(reducer, function.elementOf(array))) {
                     arrays.insert({inBlock(array), placed(array)});
                 }
             }
         }
         return arrays;
-    }
-
-    [[nodiscard]] std::vector<OpId> withLoop(std::vector<OpId> loops) const {
-        loops.push_back(id);
-        return loops;
     }
 
     ValueId identityOf(const Scatter& scatter) {

@@ -28,10 +28,9 @@ Values runInOneThread(Builder& builder, OpId id) {
         cells.push_back(builder.allocate(function.elementOf(result), {}));
     }
     builder.forEach({builder.index(1)}, [&](const Values&) {
-        Mapping mapping;
-        clone(builder, id, mapping);
+        const Values results = cloneWhole(builder, id);
         for (size_t slot = 0; slot < cells.size(); ++slot) {
-            builder.store(cells[slot], {}, mapping(function[id].results[slot]));
+            builder.store(cells[slot], {}, results[slot]);
         }
     });
     Plan& plan = builder.last().plan =
@@ -47,10 +46,7 @@ Values runInOneThread(Builder& builder, OpId id) {
 void keepArraysOnDevice(Function& function, RegionId step) {
     rewriteOutermost(function, step, [&](Builder& builder, OpId id) -> std::optional<Values> {
         const Op& op = function[id];
-        const auto keep = [&] {
-            function[builder.region].ops.push_back(id);
-            return op.results;
-        };
+        const auto keep = [&] { return keepWhole(builder, id); };
         if (!isLoop(op.code) || (!isMapped(op) && contains(function, id, isMapped))) {
             return std::nullopt;
         }
@@ -99,7 +95,7 @@ Values launchNest(Builder& builder, OpId id, const schedule::Scatters& scatters,
 // Each nest stays in its place until its launches are made, since the bounds of its arrays rest on what is around it.
 void launchNests(Function& function, const schedule::Scatters& scatters, bool usesTiles) {
     for (const OpId id : findNests(function)) {
-        schedule::replace(function, id, [&](Builder& builder) { return launchNest(builder, id, scatters, usesTiles); });
+        replace(function, id, [&](Builder& builder) { return launchNest(builder, id, scatters, usesTiles); });
     }
 }
 

@@ -82,7 +82,7 @@ Stride strideBelow(Builder& builder, ValueId first, ValueId end, ValueId step) {
 }
 
 Values reduceOver(Builder& builder, Stride stride, const Op& like, llvm::function_ref<Values(ValueId)> body) {
-    return builder.loop(stride.count, Order::Independent, schedule::accumulatorsOf(like, identitiesOf(builder, like)),
+    return builder.loop(stride.count, Order::Independent, accumulatorsOf(like, identitiesOf(builder, like)),
                         [&](ValueId turn, const Values&) {
                             return body(builder.add(stride.first, builder.multiply(turn, stride.step)));
                         });
@@ -96,12 +96,12 @@ void forEachOf(Builder& builder, Stride stride, llvm::function_ref<void(ValueId)
 }
 
 Values identitiesOf(Builder& builder, const Op& loop) {
-    return schedule::startOfPart(builder, loop, loop.results);
+    return startOfPart(builder, loop, loop.results);
 }
 
 Values reduceParts(Builder& builder, const Op& loop, const Values& initial, const Values& partials, const Values& row) {
     const ValueId parts = builder.function.shapeOf(partials.front()).back();
-    return builder.loop(parts, loop.order, schedule::accumulatorsOf(loop, initial), [&](ValueId part, const Values&) {
+    return builder.loop(parts, loop.order, accumulatorsOf(loop, initial), [&](ValueId part, const Values&) {
         Values terms;
         for (const ValueId partial : partials) {
             terms.push_back(builder.load(partial, withAxis(row, part, true)));

@@ -77,9 +77,7 @@ bool OwnArrays::isAlwaysReached(OpId id) const {
 }
 
 void OwnArrays::guard(OpId id, ValueId room) {
-    const schedule::Place place = schedule::placeOf(function, id);
-    Builder before(function, place.region, function[id].span);
-    before.insertAt(place.position, [&] {
+    insertBefore(function, id, [&](Builder& before) {
         before.check(before.atMost(before.product(function[id].operands), room), Status::Memory,
                      function.signature.name + ": there is no memory for an array in a loop");
     });

@@ -4,6 +4,7 @@
 
 #include "gpu/gpu.h"
 #include "gpu/mapping.h"
+#include "gpu/shared_loops.h"
 #include "schedule/nest.h"
 
 namespace arrayc::gpu {
@@ -186,9 +187,9 @@ private:
             const ValueId own = builder.min(builder.apply(Opcode::RangeCount, {first, count, step}), length);
             const Values start = identitiesOf(builder, loop);
             const Values totals =
-                builder.loop(own, loop.order, schedule::accumulatorsOf(loop, start), [&](ValueId turn, const Values&) {
-                    return schedule::cloneIteration(builder, loop, builder.add(first, builder.multiply(turn, step)),
-                                                    start, mapping);
+                builder.loop(own, loop.order, accumulatorsOf(loop, start), [&](ValueId turn, const Values&) {
+                    return cloneIteration(builder, loop, builder.add(first, builder.multiply(turn, step)), start,
+                                          mapping);
                 });
             for (size_t slot = 0; slot < totals.size(); ++slot) {
                 builder.store(partials[slot], {position, part}, totals[slot]);
@@ -201,7 +202,7 @@ private:
     void combineParts(const Op& loop, const Values& partials) {
         addCarriers(loop);
         forEachIteration({}, false, [&](Mapping& mapping, ValueId position, ValueId) {
-            const Values initial = mapping(Values(loop.operands.begin() + 1, loop.operands.end()));
+            const Values initial = mapping(initialValuesOf(loop));
             const Values totals = reduceParts(builder, loop, initial, partials, {position});
             for (size_t slot = 0; slot < totals.size(); ++slot) {
                 builder.store(carriers.at(loop.results[slot]), {position}, totals[slot]);
@@ -233,7 +234,7 @@ void spreadInnerLoops(Function& function) {
         }
         const Nest nest(function, id, scatters);
         Spreader spreader(builder, nest, scatters);
-        const auto keep = [&] { function[builder.region].ops.push_back(id); };
+        const auto keep = [&] { keepWhole(builder, id); };
         const ValueId pays = spreader.applies() ? spreader.pays() : builder.truth(false);
         if (pays == builder.truth(false)) {
             keep();

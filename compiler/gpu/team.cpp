@@ -97,13 +97,12 @@ void Team::runAround(const Op& op, Mapping& mapping) {
         operands[0] = builder.select(agreeOnFailure(), builder.index(0), operands[0]);
     }
     const auto runSteps = [&](ValueId first, ValueId count, const Values& initial) {
-        return builder.loop(
-            count, op.order, schedule::accumulatorsOf(op, initial), [&](ValueId step, const Values& carried) {
-                mapping.set(function[op.body()].parameters, withAxis(carried, builder.add(first, step), false));
-                return runRegion(op.body());
-            });
+        return builder.loop(count, op.order, accumulatorsOf(op, initial), [&](ValueId step, const Values& carried) {
+            mapping.set(function[op.body()].parameters, withAxis(carried, builder.add(first, step), false));
+            return runRegion(op.body());
+        });
     };
-    const Values initial(operands.begin() + 1, operands.end());
+    const Values initial = mapping(initialValuesOf(op));
     if (!hasFailed || function.integerOf(operands[0]).value_or(INT64_MAX) <= stepsBetweenChecks) {
         mapping.set(op.results, runSteps(builder.index(0), operands[0], initial));
         return;
@@ -113,8 +112,7 @@ void Team::runAround(const Op& op, Mapping& mapping) {
     const auto runRound = [&](ValueId round, const Values& before) {
         const ValueId first = builder.multiply(round, length);
         const ValueId count = builder.min(builder.subtract(operands[0], first), length);
-        Values after =
-            builder.combine(op.reducers, before, runSteps(first, count, schedule::startOfPart(builder, op, before)));
+        Values after = builder.combine(op.reducers, before, runSteps(first, count, startOfPart(builder, op, before)));
         after.push_back(builder.invert(agreeOnFailure()));
         return after;
     };
@@ -144,8 +142,7 @@ void Team::runShared(OpId id, Mapping& mapping) {
         });
     });
     const Values totals = block.reduce(loop.reducers, own, bits);
-    mapping.set(loop.results, builder.combine(loop.reducers,
-                                              mapping(Values(loop.operands.begin() + 1, loop.operands.end())), totals));
+    mapping.set(loop.results, builder.combine(loop.reducers, mapping(initialValuesOf(loop)), totals));
 }
 
 void Team::runUnshared(OpId id, Mapping& mapping) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gpu/block.h"
-#include "gpu/mapping.h"
+#include "gpu/shared_loops.h"
 
 namespace arrayc::gpu {
 

@@ -1,5 +1,6 @@
 #include "lower/lanes.h"
 
+#include "ir/loops.h"
 #include "lower/streaming.h"
 #include "schedule/schedule.h"
 
@@ -51,8 +52,7 @@ int longestChainOf(const Function& function, const Op& loop, const Variation& va
 /// `size` counts the varying operations of the body, and `widest` is the size of their largest element.
 int registersWorthFilling(const Function& function, OpId id, const Variation& variation, int size, int widest) {
     const Op& loop = function[id];
-    const bool carries =
-        !loop.results.empty() || contains(function, id, [&](const Op& op) { return isLoop(op.code) && &op != &loop; });
+    const bool carries = !loop.results.empty() || holdsLoop(function, id);
     const bool waits = contains(function, id, [&](const Op& op) {
         return op.code == Opcode::If ||
                (op.code == Opcode::Read && variation[op.operands[1]] == Variation::Kind::Varying);
@@ -69,8 +69,7 @@ int registersWorthFilling(const Function& function, OpId id, const Variation& va
 int bytesOfWindowTotal(const Function& function, OpId id, const Variation& lanes) {
     std::vector<OpId> innermost;
     walk(function, function[id].body(), [&](OpId inner) {
-        if (isLoop(function[inner].code) && function[inner].plan.purpose.empty() &&
-            !contains(function, inner, [&](const Op& op) { return isLoop(op.code) && &op != &function[inner]; })) {
+        if (isLoop(function[inner].code) && function[inner].plan.purpose.empty() && !holdsLoop(function, inner)) {
             innermost.push_back(inner);
         }
     });

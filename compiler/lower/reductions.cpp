@@ -1,4 +1,4 @@
-#include "ir/walk.h"
+#include "ir/loops.h"
 #include "lower/lower.h"
 #include "schedule/nest.h"
 #include "schedule/searches.h"
@@ -22,7 +22,7 @@ Values searchBlockOf(Builder& builder, const Op& loop, ValueId start, const Valu
                                 Accumulator{.initial = totals[1]}};
     const Values found = builder.loop(count, Order::Sequential, carried, [&](ValueId step, const Values& sofar) {
         const ValueId index = builder.exactly(Opcode::Add, start, step);
-        const Values terms = schedule::cloneIteration(builder, loop, index, totals);
+        const Values terms = cloneIteration(builder, loop, index, totals);
         Values next = schedule::combineInOrder(builder, loop.reducers[0], builder.equal(index, builder.index(0)), sofar,
                                                {terms[0], builder.convert(step, Element::I32)});
         next.push_back(builder.subtract(terms[1], step));

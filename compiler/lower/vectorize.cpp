@@ -1,4 +1,5 @@
 #include "analysis/cost.h"
+#include "ir/loops.h"
 #include "lower/lanes.h"
 #include "lower/lower.h"
 #include "lower/prefetch.h"
@@ -97,9 +98,7 @@ private:
                                                 builder.less(builder.index(1), count));
         return builder.branch(
             suitsLanes, [&] { return runRange(builder.index(0), count, {}, {}); },
-            [&] {
-                return runScalarTail(builder.index(0), count, Values(loop.operands.begin() + 1, loop.operands.end()));
-            });
+            [&] { return runScalarTail(builder.index(0), count, initialValuesOf(loop)); });
     }
 
     /// Whole steps, then the tail. The head of a streaming loop is shorter than a step.
@@ -128,7 +127,7 @@ private:
         const ValueId rest = builder.subtract(count, done);
         totals = lanes.masksTail ? runMaskedTail(builder.add(begin, done), rest, fold(totals, lanes.narrow))
                                  : runScalarTail(builder.add(begin, done), rest, fold(totals, 1));
-        return builder.combine(loop.reducers, Values(loop.operands.begin() + 1, loop.operands.end()), fold(totals, 1));
+        return builder.combine(loop.reducers, initialValuesOf(loop), fold(totals, 1));
     }
 
     Values runMaskedTail(ValueId begin, ValueId count, const Values& totals) {
@@ -148,9 +147,8 @@ private:
 
     Values runScalarTail(ValueId begin, ValueId count, const Values& totals) {
         return builder.carry(count, totals, [&](ValueId step, const Values& sofar) {
-            Mapping mapping;
-            mapping.set(function.indexOf(loop), builder.add(begin, step));
-            return builder.combine(loop.reducers, sofar, cloneBody(builder, loop.body(), mapping));
+            return builder.combine(loop.reducers, sofar,
+                                   cloneIteration(builder, loop, builder.add(begin, step), sofar));
         });
     }
 

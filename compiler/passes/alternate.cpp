@@ -3,6 +3,7 @@
 
 #include "analysis/effects.h"
 #include "analysis/variation.h"
+#include "ir/loops.h"
 #include "passes/boxes.h"
 #include "passes/passes.h"
 #include "passes/time_steps.h"
@@ -17,6 +18,7 @@ namespace {
 struct Update {
     std::vector<OpId> loops;
     OpId write;
+    std::vector<Stretch> box;
 };
 
 class Alternator {
@@ -37,11 +39,7 @@ public:
     void run(Builder& builder) {
         const ValueId odd = builder.both(loop.operands[0], builder.index(1));
         const ValueId pairs = builder.exactly(Opcode::FloorDivide, loop.operands[0], builder.index(2));
-        builder.when(builder.equal(odd, builder.index(1)), [&] {
-            Mapping mapping;
-            mapping.set(function.indexOf(loop), builder.index(0));
-            cloneBody(builder, loop.body(), mapping);
-        });
+        builder.when(builder.equal(odd, builder.index(1)), [&] { cloneIteration(builder, loop, builder.index(0)); });
         builder.when(builder.less(builder.index(0), pairs), [&] {
             Mapping spares;
             for (const auto& [array, update] : updates) {
@@ -66,9 +64,9 @@ private:
                 around.push_back(op);
                 findUpdates(function[op].body(), around);
                 around.pop_back();
-            } else if (analysis::changesArray(function[op]) && isAccess(function[op].code)) {
-                const Update update = {around, op};
-                if (isOnlyWrite(op) && fillsBox(update) && copiesBack(update)) {
+            } else if (analysis::changesArray(function[op]) && isAccess(function[op].code) && isOnlyWrite(op)) {
+                const Update update = {around, op, boxOf(op, around)};
+                if (!update.box.empty() && copiesBack(update)) {
                     updates.emplace(function[op].operands[0], update);
                 }
             }
@@ -89,16 +87,14 @@ private:
         return indices;
     }
 
-    /// Whether each loop runs along an axis of its own, from a start that no loop changes. Where an outer loop moves
-    /// the box, it is a small piece of the array, and other threads may be writing the rest.
-    [[nodiscard]] bool fillsBox(const Update& update) const {
-        const auto startsAlike = [&](ValueId position, ValueId index) {
-            const Op* sum = function.definedBy(position, Opcode::Add);
-            return position == index || (sum != nullptr && std::ranges::count(sum->operands, index) == 1 &&
-                                         !inLoops.contains(sum->operands[sum->operands[0] == index ? 1 : 0]));
+    /// The box that is written, if each loop runs along an axis of its own, from a start that no loop changes. Where an
+    /// outer loop moves the box, it is a small piece of the array, and other threads may be writing the rest.
+    [[nodiscard]] std::vector<Stretch> boxOf(OpId write, const std::vector<OpId>& loops) const {
+        const std::optional<Cover> cover = loops.empty() ? std::nullopt : coverOf(function, write, loops);
+        const auto startsAlike = [&](const Stretch& stretch, OpId along) {
+            return stretch.loop == along && !inLoops.contains(stretch.start);
         };
-        return !update.loops.empty() &&
-               std::ranges::equal(function.indicesOf(function[update.write]), indicesOf(update.loops), startsAlike);
+        return cover && std::ranges::equal(cover->box, loops, startsAlike) ? cover->box : std::vector<Stretch>{};
     }
 
     /// Whether it takes each element from a temporary that an earlier nest made of the same array.
@@ -123,16 +119,9 @@ private:
         const ValueId spare =
             builder.allocate(function.elementOf(array), shape, function.definitionOf(array)->text + "_spare");
         builder.last().plan.purpose = "takes every other step, which saves copying each one back";
-        std::vector<Stretch> box;
-        for (const ValueId position : function.indicesOf(function[update.write])) {
-            const Op& along = function[update.loops[box.size()]];
-            const Values terms = position == function.indexOf(along) ? Values{position, builder.index(0)}
-                                                                     : function.definitionOf(position)->operands;
-            box.push_back({terms[terms[0] == function.indexOf(along) ? 1 : 0], along.operands[0]});
-        }
-        if (!std::ranges::equal(box, shape, {}, &Stretch::count)) {
+        if (!std::ranges::equal(update.box, shape, {}, &Stretch::count)) {
             const Plan plan = {.labels = {{loop.plan.stage(), "spare"}}, .purpose = "fills the spare array's border"};
-            forEachOutside(builder, shape, box, std::vector(shape.size(), plan),
+            forEachOutside(builder, shape, update.box, std::vector(shape.size(), plan),
                            [&](const Values& indices) { builder.store(spare, indices, builder.load(array, indices)); });
         }
         return spare;
@@ -141,9 +130,7 @@ private:
     /// Appends a step that finds the arrays in `from`, and leaves them in `to`.
     void runStep(Builder& builder, ValueId step, const Mapping& from, const Mapping& to) const {
         const RegionId region = function.addRegion();
-        Mapping mapping;
-        mapping.set(function.indexOf(loop), step);
-        builder.within(region, [&] { cloneBody(builder, loop.body(), mapping); });
+        builder.within(region, [&] { cloneIteration(builder, loop, step); });
         ValueSet written;
         rewrite(function, region, [&](Builder& here, OpId each) -> std::optional<Values> {
             Op& op = function[each];

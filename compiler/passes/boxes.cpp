@@ -6,30 +6,6 @@ using namespace ir;
 
 namespace {
 
-std::optional<Cover> coverOf(Function& function, OpId store, std::vector<OpId> loops) {
-    const ValueSet inside = definedInside(function, loops.front());
-    Builder constants(function, Function::body);
-    Cover cover = {store};
-    for (const ValueId index : function.indicesOf(function[store])) {
-        const Op* sum = function.definedBy(index, Opcode::Add);
-        Values terms = sum != nullptr && inside.contains(index) ? sum->operands : Values{index, constants.index(0)};
-        if (!inside.contains(terms[0])) {
-            std::swap(terms[0], terms[1]);
-        }
-        const auto own =
-            std::ranges::find(loops, terms[0], [&](OpId loop) { return function.indexOf(function[loop]); });
-        if (!inside.contains(index)) {
-            cover.box.push_back({index, constants.index(1)});
-        } else if (own != loops.end() && !inside.contains(terms[1]) && !inside.contains(function[*own].operands[0])) {
-            cover.box.push_back({terms[1], function[*own].operands[0], *own});
-            loops.erase(own);
-        } else {
-            return std::nullopt;
-        }
-    }
-    return loops.empty() ? std::optional(cover) : std::nullopt;
-}
-
 std::optional<Cover> findCoverIn(Function& function, OpId id, ValueId array, std::vector<OpId> loops) {
     const Op& op = function[id];
     if (op.code == Opcode::Store && op.operands[0] == array && !loops.empty()) {
@@ -67,6 +43,30 @@ Values openSide(Builder& builder, const Values& shape, const std::vector<Stretch
 }
 
 } // namespace
+
+std::optional<Cover> coverOf(Function& function, OpId store, std::vector<OpId> loops) {
+    const ValueSet inside = definedInside(function, loops.front());
+    Builder constants(function, Function::body);
+    Cover cover = {store};
+    for (const ValueId index : function.indicesOf(function[store])) {
+        const Op* sum = function.definedBy(index, Opcode::Add);
+        Values terms = sum != nullptr && inside.contains(index) ? sum->operands : Values{index, constants.index(0)};
+        if (!inside.contains(terms[0])) {
+            std::swap(terms[0], terms[1]);
+        }
+        const auto own =
+            std::ranges::find(loops, terms[0], [&](OpId loop) { return function.indexOf(function[loop]); });
+        if (!inside.contains(index)) {
+            cover.box.push_back({index, constants.index(1)});
+        } else if (own != loops.end() && !inside.contains(terms[1]) && !inside.contains(function[*own].operands[0])) {
+            cover.box.push_back({terms[1], function[*own].operands[0], *own});
+            loops.erase(own);
+        } else {
+            return std::nullopt;
+        }
+    }
+    return loops.empty() ? std::optional(cover) : std::nullopt;
+}
 
 std::optional<Cover> findCover(Function& function, OpId nest, ValueId array) {
     return findCoverIn(function, nest, array, {});
@@ -112,6 +112,10 @@ std::optional<Copy> matchCopy(Function& function, OpId id) {
         copy.counts.push_back(entry ? entry.mapped() : function.constant(Type::scalar(Element::I64), 1));
     }
     return countOfIndex.empty() ? std::optional(copy) : std::nullopt;
+}
+
+bool coversAxis(const Function& function, const Stretch& stretch, ValueId extent) {
+    return function.integerOf(stretch.start) == 0 && stretch.count == extent;
 }
 
 void forEachOutside(Builder& builder, const Values& shape, const std::vector<Stretch>& box, std::span<const Plan> plans,

@@ -26,12 +26,17 @@ struct Copy {
     ir::Values counts;
 };
 
+/// For a write inside these loops, outermost first, if each of them runs along an axis of its own.
+std::optional<Cover> coverOf(ir::Function& function, ir::OpId store, std::vector<ir::OpId> loops);
 /// Among the stores to the array in this nest.
 std::optional<Cover> findCover(ir::Function& function, ir::OpId nest, ir::ValueId array);
 /// A nest that does nothing but store one value.
 std::optional<Cover> matchFill(ir::Function& function, ir::OpId id);
 /// A nest that does nothing but `target[indices] = source[indices]`.
 std::optional<Copy> matchCopy(ir::Function& function, ir::OpId id);
+
+/// Whether the stretch is all of an axis with this extent.
+bool coversAxis(const ir::Function& function, const Stretch& stretch, ir::ValueId extent);
 
 /// Appends nests over the elements of `shape` that lie outside a box with a loop on each axis, and runs `body` in each.
 /// Their loops get the `plans`, one for each axis.

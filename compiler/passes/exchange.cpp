@@ -3,6 +3,7 @@
 // takes that many at a time.
 
 #include "analysis/effects.h"
+#include "ir/loops.h"
 #include "passes/boxes.h"
 #include "passes/passes.h"
 #include "passes/time_steps.h"
@@ -69,12 +70,7 @@ public:
             return builder.exactly(Opcode::Multiply, many, builder.index(period));
         };
         const ValueId plain = builder.exactly(Opcode::Subtract, count, stepsOf(periods));
-        builder.loop(plain, Order::Sequential, {}, [&](ValueId step, const Values&) {
-            Mapping mapping;
-            mapping.set(function.indexOf(loop), step);
-            return cloneBody(builder, loop.body(), mapping);
-        });
-        builder.last().plan = loop.plan;
+        cloneRange(builder, loop, builder.index(0), plain, {});
         builder.last().plan.purpose = "takes the first steps, before the arrays start to exchange their memory";
         Mapping mapping;
         for (const OpId allocation : kept) {
@@ -121,10 +117,7 @@ private:
         if (!cover) {
             return false;
         }
-        const auto coversAxis = [&](const Stretch& stretch, ValueId extent) {
-            return function.integerOf(stretch.start) == 0 && stretch.count == extent;
-        };
-        if (std::ranges::equal(cover->box, copy.counts, coversAxis)) {
+        if (std::ranges::equal(cover->box, copy.counts, std::bind_front(coversAxis, std::cref(function)))) {
             return true;
         }
         const bool agrees = agreeOutside(copy, *cover);

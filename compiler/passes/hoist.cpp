@@ -1,5 +1,6 @@
 #include "analysis/effects.h"
 #include "analysis/prover.h"
+#include "ir/loops.h"
 #include "passes/passes.h"
 
 namespace arrayc::passes {
@@ -16,9 +17,9 @@ public:
         : function(builder.function), builder(builder), loop(function[id]), facts(facts),
           inside(definedInside(function, id)), effects(analysis::effectsOf(function, id)) {
         runs = builder.truth(true);
-        for (size_t axis = 0; axis < (isLoop(loop.code) ? 1 : loop.operands.size()); ++axis) {
-            if (!facts.provesAtMost(builder.index(1), loop.operands[axis])) {
-                runs = builder.both(runs, builder.less(builder.index(0), loop.operands[axis]));
+        for (const ValueId count : countsOf(loop)) {
+            if (!facts.provesAtMost(builder.index(1), count)) {
+                runs = builder.both(runs, builder.less(builder.index(0), count));
             }
         }
     }

@@ -1,4 +1,5 @@
 #include "analysis/effects.h"
+#include "ir/loops.h"
 #include "passes/passes.h"
 
 #include <fmt/format.h>
@@ -38,16 +39,15 @@ public:
         /// The last position that may run before one of the uses.
         int horizon = 0;
         int count = 0;
-        /// Whether a loop may use an element many times.
-        bool reused = false;
-        /// Whether one of those loops is more than the side of a small window.
-        bool reusedOften = false;
+        /// The greatest count of a loop whose iterations may all use the same element.
+        int64_t repeats = 1;
         /// The loops, one for each axis, of the last use, if they do nothing but store the elements somewhere.
         std::vector<OpId> copyLoops;
         size_t depth = 0;
         /// The indices of the uses that have only constants.
         std::set<Values> places;
 
+        [[nodiscard]] bool isReused() const { return repeats > 1; }
         [[nodiscard]] bool mayShareElement() const { return count > 1 && std::ssize(places) < count; }
     };
 
@@ -114,7 +114,7 @@ private:
         // No element is used twice if each loop in between moves along an axis of its own.
         for (const Level& level : loops | std::views::drop(uses.depth)) {
             const Op& loop = function[level.op];
-            for (size_t axis = 0; axis < (isLoop(loop.code) ? 1 : loop.operands.size()); ++axis) {
+            for (size_t axis = 0; axis < countsOf(loop).size(); ++axis) {
                 const ValueId index = function[loop.body()].parameters[axis];
                 const auto moved =
                     std::ranges::find_if(axes, [&](ValueId value) { return movesWith(value, index, 0); });
@@ -122,10 +122,8 @@ private:
                     if (!stepsOverTiles(*moved, index, 0)) {
                         axes.erase(moved);
                     }
-                } else if (function.integerOf(loop.operands[axis]) != 1) {
-                    uses.reused = true;
-                    uses.reusedOften = uses.reusedOften ||
-                                       function.integerOf(loop.operands[axis]).value_or(INT64_MAX) > widestSmallWindow;
+                } else {
+                    uses.repeats = std::max(uses.repeats, function.integerOf(loop.operands[axis]).value_or(INT64_MAX));
                 }
             }
         }
@@ -185,12 +183,12 @@ private:
 
 /// Clamps of an index drop out between the ends of a loop, but would keep a product from being tiled.
 bool isCheap(const Function& function, const Op& build, const Survey::Uses& uses) {
-    int limit = uses.reused ? cheapWhenReused : cheapWhenShared;
+    int limit = uses.isReused() ? cheapWhenReused : cheapWhenShared;
     ValueSet indices(function[build.body()].parameters.begin(), function[build.body()].parameters.end());
     for (const OpId id : function[build.body()].ops) {
         const Op& op = function[id];
         const bool findsIndex = op.exact && isPolynomial(op.code);
-        const bool clamps = (op.code == Opcode::Min || op.code == Opcode::Max) && !uses.reusedOften &&
+        const bool clamps = (op.code == Opcode::Min || op.code == Opcode::Max) && uses.repeats <= widestSmallWindow &&
                             indices.contains(op.operands[0]) != indices.contains(op.operands[1]);
         if (clamps || (findsIndex && indices.contains(op.operands[0]))) {
             indices.insert(op.result());
@@ -214,7 +212,7 @@ std::string reasonToStore(const Function& function, OpId id, const Survey& surve
     const analysis::Effects effects = analysis::effectsOf(function, id);
     const auto isStep = [&](ValueId array) {
         return function.definedBy(array, Opcode::Build) != nullptr && survey.usesOf(array).count == 1 &&
-               !survey.usesOf(array).reused;
+               !survey.usesOf(array).isReused();
     };
     if (!alsoSingleUses && uses.count > 1 && std::ranges::any_of(effects.reads, isStep)) {
         return "undecided";
@@ -224,7 +222,7 @@ std::string reasonToStore(const Function& function, OpId id, const Survey& surve
             return "the copies of its element would be too long";
         }
     } else if (!isCheap(function, build, uses)) {
-        if (uses.reused) {
+        if (uses.isReused()) {
             return "a loop uses each element many times";
         }
         if (uses.count != 1) {

@@ -2,6 +2,7 @@
 
 #include "analysis/dependence.h"
 #include "analysis/effects.h"
+#include "ir/loops.h"
 #include "passes/passes.h"
 
 namespace arrayc::passes {
@@ -125,8 +126,7 @@ Values runOnCell(Builder& builder, OpId loop, const Kept& kept) {
     const ValueId cell = builder.allocate(element, {}, function.definitionOf(array)->text);
     builder.store(cell, {},
                   kept.reducer ? builder.identity(*kept.reducer, Type::scalar(element)) : builder.load(array, indices));
-    Mapping mapping;
-    clone(builder, loop, mapping);
+    Values results = cloneWhole(builder, loop);
     walk(function, builder.last().body(), [&](OpId id) {
         if (Op& op = function[id]; isAccess(op.code) && op.operands[0] == array && function.indicesOf(op) == indices) {
             op.operands.erase(op.operands.begin() + 1, op.operands.begin() + 1 + std::ssize(indices));
@@ -134,7 +134,7 @@ Values runOnCell(Builder& builder, OpId loop, const Kept& kept) {
         }
     });
     builder.write(kept.reducer, array, indices, builder.load(cell));
-    return mapping(function[loop].results);
+    return results;
 }
 
 } // namespace
@@ -145,11 +145,10 @@ bool keepElements(Function& function) {
         if (!found.contains(id)) {
             return std::nullopt;
         }
-        const Values& operands = function[id].operands;
         const Kept& kept = found.at(id);
         const auto run = [&] { return runOnCell(builder, id, kept); };
-        return kept.needsGuard ? builder.branch(builder.less(builder.index(0), operands[0]), run,
-                                                [&] { return Values(operands.begin() + 1, operands.end()); })
+        const auto skip = [&] { return initialValuesOf(function[id]); };
+        return kept.needsGuard ? builder.branch(builder.less(builder.index(0), function[id].operands[0]), run, skip)
                                : run();
     });
     return !found.empty();

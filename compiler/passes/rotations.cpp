@@ -2,6 +2,8 @@
 // producer can store each element in its later place at once. What is left is a plain copy, which other passes remove.
 
 #include "analysis/symbolic.h"
+#include "ir/places.h"
+#include "passes/boxes.h"
 #include "passes/passes.h"
 
 namespace arrayc::passes {
@@ -20,29 +22,26 @@ struct Rotation {
 };
 
 /// Independent loops directly inside one another, which end with one store at their indices.
-struct Copy {
+struct Map {
     OpId store;
-    /// That of the store.
-    RegionId region;
     Values indices;
     Values counts;
 };
 
-std::optional<Copy> matchNest(const Function& function, OpId nest) {
+std::optional<Map> matchMap(const Function& function, OpId nest) {
     const auto isMap = [&](const Op& op) {
         return op.code == Opcode::Loop && op.order == Order::Independent && op.results.empty() &&
                op.plan.hold == Hold::Free && !function[op.body()].ops.empty();
     };
-    Copy copy = {nest};
-    for (; isMap(function[copy.store]); copy.store = function[copy.region].ops.back()) {
-        const Op& loop = function[copy.store];
-        copy.region = loop.body();
-        copy.indices.push_back(function.indexOf(loop));
-        copy.counts.push_back(loop.operands[0]);
+    Map map = {nest};
+    for (; isMap(function[map.store]); map.store = function[function[map.store].body()].ops.back()) {
+        const Op& loop = function[map.store];
+        map.indices.push_back(function.indexOf(loop));
+        map.counts.push_back(loop.operands[0]);
     }
-    const Op& last = function[copy.store];
-    return !copy.indices.empty() && last.code == Opcode::Store && function.indicesOf(last) == copy.indices
-               ? std::optional(copy)
+    const Op& last = function[map.store];
+    return !map.indices.empty() && last.code == Opcode::Store && function.indicesOf(last) == map.indices
+               ? std::optional(map)
                : std::nullopt;
 }
 
@@ -50,8 +49,8 @@ std::optional<Copy> matchNest(const Function& function, OpId nest) {
 /// array has no use but one store and the loads of this element, and those and the element have no other use.
 class Matcher {
 public:
-    Matcher(const Function& function, analysis::Symbolic& symbolic, const std::vector<int>& uses, const Copy& copy)
-        : function(function), symbolic(symbolic), uses(uses), indices(copy.indices), counts(copy.counts) {}
+    Matcher(const Function& function, analysis::Symbolic& symbolic, const std::vector<int>& uses, const Map& map)
+        : function(function), symbolic(symbolic), uses(uses), indices(map.indices), counts(map.counts) {}
 
     [[nodiscard]] std::optional<Rotation> match(ValueId element) const {
         const std::optional<Rotation> rotation = ofElement(element, {}, false);
@@ -128,35 +127,22 @@ private:
     const Values& counts;
 };
 
-/// The one store to an array, in a nest whose loops run along its axes.
-struct Producer {
-    OpId store;
-    RegionId region;
-};
-
-std::optional<Producer> findProducer(const Function& function, std::span<const OpId> ops, ValueId array) {
-    std::optional<Producer> found;
-    std::map<ValueId, ValueId> counts;
+/// The one store to an array, if its nest runs along the whole of each axis and no schedule holds it. Else none.
+OpId findProducer(Function& function, std::span<const OpId> ops, ValueId array) {
+    const auto runsAlong = [&](const Stretch& stretch, ValueId extent) {
+        return stretch.loop && function[stretch.loop].plan.hold == Hold::Free && coversAxis(function, stretch, extent);
+    };
     for (const OpId nest : ops) {
-        walk(function, nest, [&](OpId id) {
-            if (const Op& loop = function[id]; loop.code == Opcode::Loop && loop.plan.hold == Hold::Free) {
-                counts[function.indexOf(loop)] = loop.operands[0];
-                for (const OpId op : function[loop.body()].ops) {
-                    const bool stores = function[op].code == Opcode::Store && function[op].operands[0] == array;
-                    found = stores ? Producer{op, loop.body()} : found;
-                }
-            }
-        });
+        if (const std::optional<Cover> cover = findCover(function, nest, array)) {
+            return std::ranges::equal(cover->box, function.shapeOf(array), runsAlong) ? cover->store : OpId{};
+        }
     }
-    const auto runsAlong = [&](ValueId index, ValueId extent) { return counts[index] == extent; };
-    return found && std::ranges::equal(function.indicesOf(function[found->store]), function.shapeOf(array), runsAlong)
-               ? found
-               : std::nullopt;
+    return {};
 }
 
 /// Appends the places that the elements at `indices` end up in. Gives none if a shift needs something that the producer
 /// does not have yet: that is all that `ops` define, but for arithmetic and the entries of tables.
-Values placesFor(Builder& builder, const Values& indices, const Copy& copy, const Rotation& rotation,
+Values placesFor(Builder& builder, const Values& indices, const Map& map, const Rotation& rotation,
                  std::span<const OpId> ops) {
     const Function& function = builder.function;
     ValueSet later;
@@ -167,7 +153,7 @@ Values placesFor(Builder& builder, const Values& indices, const Copy& copy, cons
     Mapping known;
     for (size_t axis = 0; axis < indices.size(); ++axis) {
         if (!rotation.shifts[axis]) {
-            known.set(copy.indices[axis], indices[axis]);
+            known.set(map.indices[axis], indices[axis]);
         }
     }
     const auto isRepeatable = [&](const Op& op) {
@@ -175,8 +161,8 @@ Values placesFor(Builder& builder, const Values& indices, const Copy& copy, cons
             function.definedBy(op.operands[0], Opcode::Table) == nullptr) {
             return isPure(op.code);
         }
-        const size_t axis = std::ranges::find(copy.indices, op.operands[1]) - copy.indices.begin();
-        return axis < indices.size() && copy.counts[axis] == function.shapeOf(op.operands[0])[0];
+        const size_t axis = std::ranges::find(map.indices, op.operands[1]) - map.indices.begin();
+        return axis < indices.size() && map.counts[axis] == function.shapeOf(op.operands[0])[0];
     };
     Values places = indices;
     for (size_t axis = 0; axis < indices.size(); ++axis) {
@@ -186,48 +172,36 @@ Values placesFor(Builder& builder, const Values& indices, const Copy& copy, cons
                 return {};
             }
             const ValueId moved = builder.exactly(Opcode::Add, indices[axis], shift);
-            places[axis] = builder.exactly(Opcode::Modulo, moved, copy.counts[axis]);
+            places[axis] = builder.exactly(Opcode::Modulo, moved, map.counts[axis]);
         }
     }
     return places;
 }
 
-/// Appends operations in front of one that is in the region.
-void insertBefore(Function& function, RegionId region, OpId op, llvm::function_ref<void(Builder&)> fill) {
-    Builder builder(function, region, function[op].span);
-    builder.insertAt(std::ranges::find(function[region].ops, op) - function[region].ops.begin(),
-                     [&] { fill(builder); });
-}
-
-/// The last of the operations may be the nest that rotates.
-bool moveToProducer(Function& function, analysis::Symbolic& symbolic, std::span<const OpId> ops,
-                    const std::vector<int>& uses) {
-    const std::optional<Copy> nest = matchNest(function, ops.back());
-    if (!nest) {
-        return false;
-    }
-    const Copy& copy = *nest;
+/// The last of the operations is the nest of the map.
+bool moveToProducer(Function& function, analysis::Symbolic& symbolic, const std::vector<int>& uses, const Map& map,
+                    std::span<const OpId> ops) {
     const std::optional<Rotation> rotation =
-        Matcher(function, symbolic, uses, copy).match(function[copy.store].operands.back());
+        Matcher(function, symbolic, uses, map).match(function[map.store].operands.back());
     if (!rotation) {
         return false;
     }
     const std::span since(std::ranges::find(ops, function[rotation->array].definition), ops.end());
-    const std::optional<Producer> producer =
-        since.empty() ? std::nullopt : findProducer(function, since.first(since.size() - 1), rotation->array);
+    const OpId producer =
+        since.empty() ? OpId{} : findProducer(function, since.first(since.size() - 1), rotation->array);
     if (!producer) {
         return false;
     }
     Values places;
-    insertBefore(function, producer->region, producer->store, [&](Builder& builder) {
-        places = placesFor(builder, function.indicesOf(function[producer->store]), copy, *rotation, since);
+    insertBefore(function, producer, [&](Builder& builder) {
+        places = placesFor(builder, function.indicesOf(function[producer]), map, *rotation, since);
     });
     if (places.empty()) {
         return false;
     }
-    std::ranges::copy(places, function[producer->store].operands.begin() + 1);
-    insertBefore(function, copy.region, copy.store, [&](Builder& builder) {
-        function[copy.store].operands.back() = builder.load(rotation->array, copy.indices);
+    std::ranges::copy(places, function[producer].operands.begin() + 1);
+    insertBefore(function, map.store, [&](Builder& builder) {
+        function[map.store].operands.back() = builder.load(rotation->array, map.indices);
     });
     return true;
 }
@@ -244,7 +218,8 @@ bool storeRotated(Function& function) {
     for (const RegionId region : regions) {
         const std::vector<OpId> ops = function[region].ops;
         for (size_t count = 1; count <= ops.size(); ++count) {
-            changed = moveToProducer(function, symbolic, std::span(ops).first(count), uses) || changed;
+            const std::optional<Map> map = matchMap(function, ops[count - 1]);
+            changed = (map && moveToProducer(function, symbolic, uses, *map, std::span(ops).first(count))) || changed;
         }
     }
     return changed;

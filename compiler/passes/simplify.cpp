@@ -1,5 +1,6 @@
 #include "analysis/cost.h"
 #include "analysis/effects.h"
+#include "ir/loops.h"
 #include "passes/algebra.h"
 #include "passes/passes.h"
 
@@ -172,7 +173,7 @@ private:
         if ((count != 0 && count != 1) || op.plan.staysApart()) {
             return false;
         }
-        const Values initial(op.operands.begin() + 1, op.operands.end());
+        const Values initial = initialValuesOf(op);
         const Region& body = function[op.body()];
         if (count == 0) {
             mapping.set(op.results, initial);

@@ -4,6 +4,7 @@
 
 #include "analysis/reuse.h"
 #include "analysis/variation.h"
+#include "ir/loops.h"
 #include "passes/passes.h"
 
 namespace arrayc::passes {
@@ -55,9 +56,8 @@ size_t levelsToSink(const Function& function, const UpdateNest& nest) {
     const auto hasOwnAxis = [&](OpId loop) {
         const ValueId own = function.indexOf(function[loop]);
         const auto isOwn = [&](ValueId index) {
-            const Op* sum = function.definedBy(index, Opcode::Add);
-            return index == own || (sum != nullptr && std::ranges::count(sum->operands, own) == 1 &&
-                                    !inside.contains(sum->operands[sum->operands[0] == own ? 1 : 0]));
+            const ValueId shift = shiftFrom(function, index, own);
+            return index == own || (shift && !inside.contains(shift));
         };
         return !inside.contains(function[loop].operands[0]) && std::ranges::any_of(indices, isOwn);
     };

@@ -1,6 +1,7 @@
 #include "analysis/effects.h"
 #include "analysis/reuse.h"
 #include "analysis/variation.h"
+#include "ir/loops.h"
 #include "passes/boxes.h"
 #include "passes/passes.h"
 
@@ -16,11 +17,14 @@ constexpr int64_t mostIterations = 9;
 constexpr int64_t mostIterationsOfNest = 4;
 constexpr int64_t largestResult = 400;
 
+bool hasTotals(const Op& op) {
+    return isLoop(op.code) && !op.results.empty();
+}
+
 /// Whether each iteration goes through the same matrix again, as the directions of a lattice go through its density.
 /// The copies can then be fused, and read it once.
 bool sharesPlanes(const Function& function, OpId id) {
     const analysis::Variation variation(function, id);
-    const auto hasTotals = [](const Op& op) { return isLoop(op.code) && !op.results.empty(); };
     const auto readsSharedPlane = [&](const Op& op) {
         return op.code == Opcode::Load && function.typeOf(op.operands[0]).rank >= 2 &&
                variation.isUniform(op.result()) && !function.constantSizeOf(function.shapeOf(op.operands[0]));
@@ -34,7 +38,6 @@ bool sharesPlanes(const Function& function, OpId id) {
 bool isBatch(const Function& function, OpId id) {
     bool reducesRows = false;
     walk(function, function[id].body(), [&](OpId rows) {
-        const auto hasTotals = [](const Op& op) { return isLoop(op.code) && !op.results.empty(); };
         reducesRows = reducesRows || (function[rows].code == Opcode::Loop && function[rows].results.empty() &&
                                       contains(function, rows, hasTotals));
     });
@@ -137,16 +140,9 @@ bool unrollLoops(Function& function) {
         if (!count || loop.plan.staysApart() || windows.contains(id) || !isWorthUnrolling(function, id, *count)) {
             return std::nullopt;
         }
-        Values state(loop.operands.begin() + 1, loop.operands.end());
-        for (int64_t index = 0; index < *count; ++index) {
-            Mapping mapping;
-            mapping.set(function.indexOf(loop), builder.index(index));
-            mapping.set(std::span(function[loop.body()].parameters).subspan(1), state);
-            state = builder.combine(loop.reducers, state, cloneBody(builder, loop.body(), mapping));
-        }
         function.remarks.push_back({Remark::Kind::Unrolled, loop.span, loop.plan.name(), std::to_string(*count)});
         changed = true;
-        return state;
+        return writeOutIterations(builder, loop, builder.index(0), *count, initialValuesOf(loop));
     });
     return changed;
 }

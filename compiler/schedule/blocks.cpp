@@ -29,10 +29,7 @@ Values runBlock(Builder& builder, OpId id, ValueId block, const Values& totals) 
         const ValueId fresh = builder.identity(Reducer::Add, function.typeOf(loop.results[slot]));
         accumulators.push_back({loop.reducers[slot], sumsFloats(function, loop, slot) ? fresh : totals[slot]});
     }
-    Values results = builder.loop(count, loop.order, accumulators, [&](ValueId index, const Values& carried) {
-        return cloneIteration(builder, loop, builder.exactly(Opcode::Add, start, index), carried);
-    });
-    builder.last().plan = loop.plan;
+    Values results = cloneRange(builder, loop, start, count, accumulators);
     for (size_t slot = 0; slot < totals.size(); ++slot) {
         if (sumsFloats(function, loop, slot)) {
             results[slot] = builder.add(totals[slot], builder.convert(results[slot], function.elementOf(totals[slot])));
@@ -78,11 +75,7 @@ void blockSums(Function& function, Device device) {
             !std::ranges::all_of(function[loop.body()].ops, [&](OpId op) { return function[op].regions.empty(); })) {
             return runBlocks(builder, id, widens);
         }
-        const auto runAsItIs = [&] {
-            Mapping mapping;
-            clone(builder, id, mapping);
-            return mapping(loop.results);
-        };
+        const auto runAsItIs = [&] { return cloneWhole(builder, id); };
         const auto runLong = [&] {
             Values results = runBlocks(builder, id, widens);
             walk(function, builder.region, [&](OpId copy) {

@@ -260,14 +260,13 @@ void Applier::addVersion(const Directive& directive) {
     for (const OpId nest : nestsOf(function, directive.stage.text)) {
         function.remarks.push_back({Remark::Kind::Guarded, function[nest].span, stageOf(directive), guard.text});
         const auto copy = [&](Builder& builder, std::optional<size_t> version) {
-            Mapping mapping;
-            clone(builder, nest, mapping);
+            Values results = cloneWhole(builder, nest);
             walk(function, builder.region, [&](OpId id) {
                 for (Label& label : function[id].plan.labels) {
                     label.stage = versionName(label.stage, version);
                 }
             });
-            return mapping(function[nest].results);
+            return results;
         };
         replace(function, nest, [&](Builder& builder) {
             return builder.branch(

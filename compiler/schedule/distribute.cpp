@@ -112,10 +112,6 @@ private:
             [&] { return builder.combine(loop.reducers, totals, termsAt(middle, half)); }, [&] { return totals; });
     }
 
-    [[nodiscard]] bool holdsLoop(OpId outer) const {
-        return contains(function, outer, [&](const Op& op) { return isLoop(op.code) && &op != &function[outer]; });
-    }
-
     /// Says what the array or the nest that was just appended is for. The nest has vectors if the loop has any.
     void explainLast(const std::string& purpose) {
         const bool hasLanes = contains(function, id, [](const Op& op) { return op.plan.vectorized; });
@@ -124,7 +120,7 @@ private:
             if (op.plan.labels.empty() &&
                 (isLoop(op.code) || (op.code == Opcode::Allocate && &op == &builder.last()))) {
                 op.plan = helperPlan(isLoop(op.code) ? loop.plan : Plan{}, purpose);
-                op.plan.vectorized = hasLanes && op.order == Order::Independent && !holdsLoop(added);
+                op.plan.vectorized = hasLanes && op.order == Order::Independent && !holdsLoop(function, added);
             }
         });
     }
@@ -190,11 +186,10 @@ private:
         }
         // A short loop must not pay for a copy of a large array.
         const auto inPlace = [&] {
-            Mapping mapping;
-            clone(builder, id, mapping);
+            Values results = cloneWhole(builder, id);
             walk(function, builder.region, [&](OpId copy) { function[copy].plan.parallel = false; });
             builder.last().plan.purpose = "is the version for too little work to share";
-            return mapping(loop.results);
+            return results;
         };
         return builder.branch(
             builder.less(builder.index(1), chunks), [&] { return runChunks(chunks, grain); }, inPlace);
@@ -314,7 +309,7 @@ bool isSmallForCertain(const Function& function, OpId loop) {
 }
 
 void distribute(Function& function) {
-    Scatters scatters = findScatters(function);
+    const Scatters scatters = findScatters(function);
     rewriteOutermost(function, Function::body, [&](Builder& builder, OpId id) -> std::optional<Values> {
         const Op& loop = function[id];
         if (!loop.plan.parallel) {
@@ -323,7 +318,7 @@ void distribute(Function& function) {
         const FlatNest nest(function, id, scatters, [](const Op& inner) { return inner.plan.parallel; });
         // The threads are busy by then.
         walk(function, function[nest.innermost()].body(), [&](OpId inner) { function[inner].plan.parallel = false; });
-        return Distributor(builder, id, nest, scatters[id]).run();
+        return Distributor(builder, id, nest, scattersOf(scatters, id)).run();
     });
 }
 

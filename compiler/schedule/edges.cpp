@@ -207,11 +207,7 @@ private:
 
 /// Appends a copy of the loop for the iterations `begin..end`.
 Values runRange(Builder& builder, const Op& loop, const Plan& plan, ValueId begin, ValueId end, const Values& initial) {
-    Values results =
-        builder.loop(builder.subtract(end, begin), loop.order, accumulatorsOf(loop, initial),
-                     [&](ValueId index, const Values& carried) {
-                         return cloneIteration(builder, loop, builder.exactly(Opcode::Add, begin, index), carried);
-                     });
+    Values results = cloneRange(builder, loop, begin, builder.subtract(end, begin), accumulatorsOf(loop, initial));
     builder.last().plan = plan;
     return results;
 }
@@ -222,11 +218,7 @@ Values runEdges(Builder& builder, const Op& loop, const Interior& interior, cons
     Plan vector = scalar;
     vector.vectorized = true;
     vector.lanes = lanesAtEdge;
-    std::vector<Accumulator> totals;
-    for (const ValueId value : initial) {
-        totals.push_back({.initial = value});
-    }
-    Values results = builder.loop(builder.index(2), Order::Sequential, totals, [&](ValueId side, const Values& sofar) {
+    Values results = builder.carry(builder.index(2), initial, [&](ValueId side, const Values& sofar) {
         const ValueId isFirst = builder.equal(side, builder.index(0));
         const ValueId begin = builder.select(isFirst, builder.index(0), interior.end);
         const ValueId end = builder.select(isFirst, interior.begin, loop.operands[0]);
@@ -265,8 +257,7 @@ void splitEdges(Function& function) {
     for (const OpId id : loopsWithEdges(function, true)) {
         const Op& loop = function[id];
         Builder spare(function, function.addRegion());
-        Mapping mapping;
-        clone(spare, id, mapping);
+        cloneWhole(spare, id);
         const Op& general = spare.last();
         analysis::Typical typical(function);
         replace(function, id, [&](Builder& builder) {

@@ -49,16 +49,13 @@ FlatNest::FlatNest(Function& function, OpId outermost, const Scatters& scatters,
     : function(function), levels{outermost} {
     const ValueSet inside = definedInside(function, outermost);
     const analysis::Effects effects = analysis::effectsOf(function, outermost);
-    const auto scattersOf = [&](OpId loop) {
-        return scatters.contains(loop) ? scatters.at(loop) : std::vector<Scatter>{};
-    };
-    const auto hasPrivateCopies = [own = scattersOf(outermost)](const Scatter& scatter) {
+    const auto hasPrivateCopies = [own = scattersOf(scatters, outermost)](const Scatter& scatter) {
         return std::ranges::count(own, scatter) > 0;
     };
     while (!function[levels.back()].plan.vectorized) {
         const OpId inner = onlyInnerLoop(function, function[levels.back()], inside, effects);
         if (!inner || function[inner].order != Order::Independent || !joins(function[inner]) ||
-            !std::ranges::all_of(scattersOf(inner), hasPrivateCopies) ||
+            !std::ranges::all_of(scattersOf(scatters, inner), hasPrivateCopies) ||
             !startsFromIdentities({function, Function::body}, function[inner])) {
             break;
         }
@@ -98,9 +95,7 @@ Values FlatNest::runLevel(Builder& builder, size_t level, ValueId begin, ValueId
             const ValueId offset = builder.multiply(index, stride);
             const ValueId innerBegin = builder.max(builder.subtract(begin, offset), builder.index(0));
             const ValueId innerEnd = builder.min(builder.subtract(end, offset), stride);
-            const Values& operands = function[ops.back()].operands;
-            return runLevel(builder, level + 1, innerBegin, innerEnd, Values(operands.begin() + 1, operands.end()),
-                            mapping);
+            return runLevel(builder, level + 1, innerBegin, innerEnd, initialValuesOf(function[ops.back()]), mapping);
         });
     builder.last().plan = loop.plan;
     builder.last().span = loop.span;

@@ -187,13 +187,12 @@ private:
     }
 
     Values runBefore(ValueId index) {
-        storeTotals(index, replay(index, true)(Values(inner.operands.begin() + 1, inner.operands.end())), false);
+        storeTotals(index, replay(index, true)(initialValuesOf(inner)), false);
         return {};
     }
 
     void runIteration(ValueId index, ValueId innerIndex, const Mapping& mapping) {
-        const Values sofar =
-            accumulates ? mapping(Values(inner.operands.begin() + 1, inner.operands.end())) : loadTotals(index);
+        const Values sofar = accumulates ? mapping(initialValuesOf(inner)) : loadTotals(index);
         const Values terms = cloneIteration(builder, inner, innerIndex, sofar, mapping);
         if (searchesInOrderAfresh(builder, loops.inner)) {
             const ValueId isFirst = builder.equal(innerIndex, builder.index(0));
@@ -212,8 +211,7 @@ private:
         if (!count && !bound) {
             refuse("the range of the loop {} depends on {}", quoted(inner), quoted(outer));
         }
-        const Values identities =
-            accumulators.empty() ? Values{} : Values(inner.operands.begin() + 1, inner.operands.end());
+        const Values identities = accumulators.empty() ? Values{} : initialValuesOf(inner);
         const auto step = [&](ValueId index, ValueId innerIndex) {
             // Reductions have no loop before them to make the checks.
             const Mapping mapping = replay(index, !accumulators.empty());
@@ -241,8 +239,7 @@ private:
     Values swapReductions() {
         return runSwapped(Order::Independent, accumulatorsOf(outer),
                           [&](ValueId, ValueId innerIndex, const Mapping& mapping) {
-                              return cloneIteration(builder, inner, innerIndex,
-                                                    Values(inner.operands.begin() + 1, inner.operands.end()), mapping);
+                              return cloneIteration(builder, inner, innerIndex, initialValuesOf(inner), mapping);
                           });
     }
 

@@ -48,9 +48,7 @@ private:
     [[nodiscard]] bool isLevel(const Op& loop) const {
         const Op& outermost = function[loops.front()];
         return std::ranges::any_of(loops, [&](OpId level) { return &function[level] == &loop; }) &&
-               !anyIsPosition(function[loop.body()].yields) &&
-               std::equal(loop.operands.begin() + 1, loop.operands.end(), outermost.operands.begin() + 1,
-                          outermost.operands.end());
+               !anyIsPosition(function[loop.body()].yields) && initialValuesOf(loop) == initialValuesOf(outermost);
     }
 
     /// Whether it moves the outermost index by some rows.

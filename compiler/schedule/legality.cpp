@@ -84,9 +84,7 @@ int64_t unrolledSizeOf(const Function& function, OpId loop) {
     }
     uint64_t copies = op.plan.unroll;
     if (isLoop(op.code) && copies == 1) {
-        const bool isInnermost =
-            !contains(function, loop, [&](const Op& inner) { return &inner != &op && isLoop(inner.code); });
-        copies = isInnermost || op.plan.vectorized
+        copies = !holdsLoop(function, loop) || op.plan.vectorized
                      ? std::max<uint64_t>(leastCopiesInLanes, op.plan.lanes / lanesOfOperation)
                      : 1;
         size = llvm::SaturatingAdd(size, overheadOfLoop / copies);

@@ -3,7 +3,8 @@
 // What the rewrites of loop nests share.
 
 #include "analysis/effects.h"
-#include "ir/walk.h"
+#include "ir/loops.h"
+#include "ir/places.h"
 
 #include <fmt/format.h>
 
@@ -28,39 +29,11 @@ std::string quoted(const ir::Op& loop);
 /// `'rows'`, or a description if the array has no name.
 std::string quoted(const ir::Function& function, ir::ValueId array);
 
-/// Where an operation stands.
-struct Place {
-    ir::RegionId region;
-    size_t position = 0;
-    /// The operations that it is inside, outermost first.
-    std::vector<ir::OpId> around;
-
-    [[nodiscard]] bool isInside(ir::OpId op) const { return std::ranges::count(around, op) > 0; }
-};
-
-Place placeOf(const ir::Function& function, ir::OpId op);
-
-/// Puts what `make` appends in the place of `op`, and the values that it gives in the place of the results.
-void replace(ir::Function& function, ir::OpId op, llvm::function_ref<ir::Values(ir::Builder&)> make);
-
-/// A constant that the count never exceeds, as for the inner loop of a split.
-std::optional<int64_t> constantBoundOf(const ir::Function& function, ir::ValueId count);
-
 /// Whether an operation inside a loop with these effects gives the same result wherever in the loop it is run again.
 bool isRepeatable(const ir::Op& op, const ir::ValueSet& inside, const analysis::Effects& effects);
 
 /// Appends the computation of a value from inside the loop, if it is the same in each iteration. Else gives none.
 ir::ValueId invariantOf(ir::Builder& builder, ir::OpId loop, ir::ValueId value);
-
-/// The reducers and initial values of a loop, or with `initial` other ones.
-std::vector<ir::Accumulator> accumulatorsOf(const ir::Op& loop, std::span<const ir::ValueId> initial = {});
-
-/// What a part of the loop starts from: the carried values as they are, and the identity for each reduction.
-ir::Values startOfPart(ir::Builder& builder, const ir::Op& loop, const ir::Values& carried);
-
-/// Appends one iteration of the loop, and gives what it yields.
-ir::Values cloneIteration(ir::Builder& builder, const ir::Op& loop, ir::ValueId index, const ir::Values& carried,
-                          ir::Mapping mapping = {});
 
 /// Whether the outer loop ends with the inner one, hands its results to that and takes them back, and before it does
 /// only what may run any number of times.

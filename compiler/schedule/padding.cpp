@@ -69,7 +69,7 @@ void appendPadded(Builder& builder, const Op& loop, const Padding& padding, int6
     const OpId longer = builder.openLoop(Opcode::Loop, builder.index(length), loop.order);
     function[longer].plan = loop.plan;
     const ValueId index = function.indexOf(function[longer]);
-    builder.within(function[longer].body(), [&] { cloneIteration(builder, loop, builder.min(index, last), {}); });
+    builder.within(function[longer].body(), [&] { cloneIteration(builder, loop, builder.min(index, last)); });
     walk(function, longer, [&](OpId id) {
         Op& op = function[id];
         if (isAccess(op.code) && padding.axes.contains(op.operands[0])) {

@@ -250,8 +250,7 @@ std::optional<Transposition> matchTransposition(const Function& function, OpId l
                !function[id].plan.labels.empty();
     };
     const OpId inner = isMap(loop) ? onlyLoopIn(function, loop) : OpId{};
-    if (!isMap(inner) ||
-        contains(function, inner, [&](const Op& op) { return isLoop(op.code) && &op != &function[inner]; })) {
+    if (!isMap(inner) || holdsLoop(function, inner)) {
         return std::nullopt;
     }
     const Variation down(function, loop);

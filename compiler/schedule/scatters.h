@@ -19,4 +19,8 @@ using Scatters = std::unordered_map<ir::OpId, std::vector<Scatter>>;
 
 Scatters findScatters(const ir::Function& function);
 
+inline std::vector<Scatter> scattersOf(const Scatters& scatters, ir::OpId loop) {
+    return scatters.contains(loop) ? scatters.at(loop) : std::vector<Scatter>{};
+}
+
 } // namespace arrayc::schedule

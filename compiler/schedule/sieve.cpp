@@ -51,8 +51,7 @@ public:
     Values run() {
         const ValueId size = builder.index(iterationsInBlock);
         Values results = builder.carry(
-            builder.groups(loop.operands[0], size), Values(loop.operands.begin() + 1, loop.operands.end()),
-            [&](ValueId block, const Values& carried) {
+            builder.groups(loop.operands[0], size), initialValuesOf(loop), [&](ValueId block, const Values& carried) {
                 const ValueId first = builder.exactly(Opcode::Multiply, block, size);
                 const ValueId count = builder.min(builder.subtract(loop.operands[0], first), size);
                 return runChosen(first, choose(first, count), carried);
@@ -154,8 +153,7 @@ bool suitsSieve(const Function& function, OpId id) {
 void sieveLoops(Function& function) {
     rewriteOutermost(function, Function::body, [&](Builder& builder, OpId id) -> std::optional<Values> {
         if (function[id].plan.vectorized) {
-            function[builder.region].ops.push_back(id);
-            return function[id].results;
+            return keepWhole(builder, id);
         }
         return suitsSieve(function, id) ? std::optional(Siever(builder, function[id]).run()) : std::nullopt;
     });

@@ -22,11 +22,8 @@ LoopPair split(Function& function, OpId loop, const Label& outer, const Label& i
                 const ValueId start = builder.exactly(Opcode::Multiply, group, size);
                 const bool isEven = factor == 1 || function.integerOf(count).value_or(-1) % factor == 0;
                 const ValueId part = isEven ? size : builder.min(builder.exactly(Opcode::Subtract, count, start), size);
-                Values totals = builder.loop(
-                    part, whole.order, accumulatorsOf(whole, startOfPart(builder, whole, carried)),
-                    [&](ValueId index, const Values& own) {
-                        return cloneIteration(builder, whole, builder.exactly(Opcode::Add, start, index), own);
-                    });
+                Values totals = cloneRange(builder, whole, start, part,
+                                           accumulatorsOf(whole, startOfPart(builder, whole, carried)));
                 pair.inner = function[builder.region].ops.back();
                 return totals;
             });

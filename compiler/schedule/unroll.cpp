@@ -6,19 +6,6 @@ namespace arrayc::schedule {
 
 using namespace ir;
 
-namespace {
-
-/// Appends `count` iterations from `first` on, and gives the totals with theirs.
-Values writeOut(Builder& builder, const Op& loop, ValueId first, int64_t count, Values totals) {
-    for (int64_t step = 0; step < count; ++step) {
-        const ValueId index = builder.exactly(Opcode::Add, first, builder.index(step));
-        totals = builder.combine(loop.reducers, totals, cloneIteration(builder, loop, index, totals));
-    }
-    return totals;
-}
-
-} // namespace
-
 void unrollForRuns(Function& function) {
     walk(function, Function::body, [&](OpId id) {
         if (!function[id].plan.vectorized) {
@@ -42,23 +29,18 @@ void unrollMarked(Function& function) {
         const ValueId count = loop.operands[0];
         if (const int64_t known = function.integerOf(count).value_or(INT64_MAX); known <= loop.plan.unroll) {
             function.remarks.push_back({Remark::Kind::Unrolled, loop.span, loop.plan.name(), std::to_string(known)});
-            return writeOut(builder, loop, builder.index(0), known,
-                            Values(loop.operands.begin() + 1, loop.operands.end()));
+            return writeOutIterations(builder, loop, builder.index(0), known, initialValuesOf(loop));
         }
         const ValueId size = builder.index(loop.plan.unroll);
         const ValueId groups = builder.exactly(Opcode::FloorDivide, count, size);
         const Values totals =
             builder.loop(groups, loop.order, accumulatorsOf(loop), [&](ValueId group, const Values& carried) {
-                return writeOut(builder, loop, builder.exactly(Opcode::Multiply, group, size), loop.plan.unroll,
-                                startOfPart(builder, loop, carried));
+                return writeOutIterations(builder, loop, builder.exactly(Opcode::Multiply, group, size),
+                                          loop.plan.unroll, startOfPart(builder, loop, carried));
             });
         builder.last().plan = loop.plan;
         const ValueId done = builder.exactly(Opcode::Multiply, groups, size);
-        Values results =
-            builder.loop(builder.subtract(count, done), loop.order, accumulatorsOf(loop, totals),
-                         [&](ValueId index, const Values& carried) {
-                             return cloneIteration(builder, loop, builder.exactly(Opcode::Add, done, index), carried);
-                         });
+        Values results = cloneRange(builder, loop, done, builder.subtract(count, done), accumulatorsOf(loop, totals));
         builder.last().plan = helperPlan(loop.plan, "takes the iterations that unrolling leaves over");
         return results;
     });

@@ -50,6 +50,9 @@ public:
             if (isLoop(function[id].code) && function[id].order == Order::Sequential) {
                 addCounters(function[id]);
             }
+            if (suitsSieve(function, id)) {
+                sieved.insert(&function[id]);
+            }
         });
     }
 
@@ -134,11 +137,8 @@ private:
     /// With a range of its own in each lane, a loop inside would load lane by lane, where its sieve loads whole
     /// vectors.
     [[nodiscard]] bool wouldGatherForSieve(OpId id) const {
-        bool found = false;
-        walk(function, function[id].body(), [&](OpId inner) {
-            found = found || (suitsSieve(function, inner) && Variation(function, id).diverges(function[inner]));
-        });
-        return found;
+        return contains(function, id,
+                        [&](const Op& op) { return sieved.contains(&op) && Variation(function, id).diverges(op); });
     }
 
     [[nodiscard]] double costInLanes(OpId id) const {
@@ -222,6 +222,8 @@ private:
     std::unordered_set<OpId> fixed;
     /// Those that it has vectorised or made parallel, which no vector loop may hold.
     std::unordered_set<const Op*> marked;
+    /// Those that suit a sieve.
+    std::unordered_set<const Op*> sieved;
     /// The indices of sequential loops, and the values that each of their steps multiplies or divides.
     ValueSet counters;
     ValueSet scaled;

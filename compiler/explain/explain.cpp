@@ -81,7 +81,7 @@ public:
         walkNests(function, Function::body, around,
                   [&](OpId id, const std::vector<const Op*>& loops) { addOperation(id, loops); });
         history.isForDevice ? addKernels(history.scheduled, report) : addHelpers();
-        return report.text();
+        return report.text(function.signature.span);
     }
 
 private:

@@ -1,6 +1,7 @@
 #include "explain/report.h"
 
 #include <fmt/format.h>
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
 namespace arrayc::explain {
@@ -17,9 +18,12 @@ void Report::add(Span span, std::string sentence) {
     }
 }
 
-std::string Report::text() const {
+std::string Report::text(Span first) const {
+    using Line = decltype(lines)::value_type;
+    const auto start = lines.lower_bound(sources.lineOf(first));
     std::string text;
-    for (const auto& [line, sentences] : lines) {
+    for (const auto& [line, sentences] :
+         llvm::concat<const Line>(llvm::make_range(start, lines.end()), llvm::make_range(lines.begin(), start))) {
         const llvm::StringRef whole = llvm::StringRef(sources.text(line)).trim();
         const llvm::StringRef shown =
             whole.take_front(longestShownLine).take_while([](char next) { return llvm::isPrint(next); });

@@ -13,7 +13,8 @@ public:
 
     /// A sentence that the line has already is dropped.
     void add(Span span, std::string sentence);
-    [[nodiscard]] std::string text() const;
+    /// It starts at the line of `first`, and the lines before that come last.
+    [[nodiscard]] std::string text(Span first) const;
 
 private:
     const Sources& sources;

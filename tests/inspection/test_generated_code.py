@@ -35,3 +35,9 @@ def test_rsqrt_tests_only_what_may_be_small(argument, has_slow_path):
 @pytest.mark.parametrize(("last", "exchanges"), [("", True), ("u[:1] += 1", False)])
 def test_arrays_exchange_their_memory_if_the_border_stays(last, exchanges):
     assert ("exchange their memory" in shown(LEAPFROG % last, "--explain")) == exchanges
+
+
+def test_an_explanation_starts_with_its_export():
+    source = "fn twice(x) => 2 * x\nexport fn f(x: f32[n]) -> f32[n] {\n    return twice(x)\n}\n"
+    headings = [line for line in shown(source, "--explain").splitlines() if line.startswith("f.arr")]
+    assert [heading.split(":")[1] for heading in headings] in (["2", "1"], ["2", "3", "1"])

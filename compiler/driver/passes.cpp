@@ -87,6 +87,7 @@ Step optimizing(const Options& options, ir::FloatMode mode) {
         Step::of("trim-fills", passes::trimFills),
         Step::of("old-values", passes::readOldValuesInPlace).then(simplify),
         Step::of("alternate", passes::alternateArrays).then({simplify, removeCopies, fuseLoops}),
+        Step::of("merge-updates", passes::mergeUpdates),
         prove,
         simplify,
         hoist,

@@ -53,7 +53,7 @@ class Explainer {
 public:
     Explainer(const History& history, const Sources& sources)
         : history(history), function(history.marked), report(sources), formulas(function),
-          scatters(schedule::findScatters(function)) {
+          scatters(analysis::findScatters(function)) {
         walk(history.scheduled, Function::body, [&](OpId id) {
             const Op& op = history.scheduled[id];
             if (isLoop(op.code) || op.code == Opcode::Allocate) {
@@ -259,7 +259,7 @@ private:
     Function forQuestions = history.isForDevice ? function : Function{};
     Report report;
     Formulas formulas;
-    schedule::Scatters scatters;
+    analysis::Scatters scatters;
     /// The identities of the loops and arrays of the scheduled IR, and of those that have their sentence.
     std::set<std::string> remaining;
     std::set<std::string> explained;

@@ -12,7 +12,7 @@
 namespace arrayc::gpu {
 
 using namespace ir;
-using schedule::Scatter;
+using analysis::Scatter;
 
 namespace {
 
@@ -207,7 +207,7 @@ Values findFloatSums(Function& function, OpId id, const std::vector<Scatter>& sc
 } // namespace
 
 void addInFixedPoint(Function& function) {
-    const schedule::Scatters scatters = schedule::findScatters(function);
+    const analysis::Scatters scatters = analysis::findScatters(function);
     for (const OpId id : findNests(function)) {
         const Values arrays = findFloatSums(function, id, scattersOf(scatters, id));
         const auto isSmall = [&](ValueId array) {

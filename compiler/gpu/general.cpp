@@ -15,7 +15,7 @@
 namespace arrayc::gpu {
 
 using namespace ir;
-using schedule::Scatter;
+using analysis::Scatter;
 
 namespace {
 
@@ -28,7 +28,7 @@ constexpr int64_t mostBlockCopyBytes = 8 << 10;
 
 class GeneralKernel {
 public:
-    GeneralKernel(Builder& builder, OpId id, const schedule::Scatters& scatters)
+    GeneralKernel(Builder& builder, OpId id, const analysis::Scatters& scatters)
         : function(builder.function), builder(builder), id(id), loop(function[id]), scatters(scatters),
           shared(findSharedLoops(Nest(function, id, scatters), scatters)) {
         for (const Scatter& scatter : scattersOf(scatters, id)) {
@@ -249,7 +249,7 @@ private:
     Builder& builder;
     OpId id;
     const Op& loop;
-    const schedule::Scatters& scatters;
+    const analysis::Scatters& scatters;
     SharedLoops shared;
     /// Updates of floats must keep an order, and so cannot be atomic.
     std::vector<Scatter> inTeamCopies;
@@ -265,7 +265,7 @@ private:
 
 } // namespace
 
-Values launchGeneral(Builder& builder, OpId outermost, const schedule::Scatters& scatters) {
+Values launchGeneral(Builder& builder, OpId outermost, const analysis::Scatters& scatters) {
     return GeneralKernel(builder, outermost, scatters).run();
 }
 

@@ -7,7 +7,7 @@
 namespace arrayc::gpu {
 
 /// Suits every nest, and gives its results. It may change the nest, and may append further nests that serve it.
-ir::Values launchGeneral(ir::Builder& builder, ir::OpId outermost, const schedule::Scatters& scatters);
+ir::Values launchGeneral(ir::Builder& builder, ir::OpId outermost, const analysis::Scatters& scatters);
 
 /// A kernel for some nests and some sizes.
 struct Tiling {

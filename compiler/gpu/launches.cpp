@@ -74,7 +74,7 @@ void findHostLoops(Function& function, RegionId region) {
     }
 }
 
-Values launchNest(Builder& builder, OpId id, const schedule::Scatters& scatters, bool usesTiles) {
+Values launchNest(Builder& builder, OpId id, const analysis::Scatters& scatters, bool usesTiles) {
     const Nest nest(builder.function, id, scatters);
     std::optional<Tiling> tiling;
     if (usesTiles && nest.outermost().results.empty() && !scatters.contains(id)) {
@@ -93,7 +93,7 @@ Values launchNest(Builder& builder, OpId id, const schedule::Scatters& scatters,
 }
 
 // Each nest stays in its place until its launches are made, since the bounds of its arrays rest on what is around it.
-void launchNests(Function& function, const schedule::Scatters& scatters, bool usesTiles) {
+void launchNests(Function& function, const analysis::Scatters& scatters, bool usesTiles) {
     for (const OpId id : findNests(function)) {
         replace(function, id, [&](Builder& builder) { return launchNest(builder, id, scatters, usesTiles); });
     }
@@ -103,7 +103,7 @@ void launchNests(Function& function, const schedule::Scatters& scatters, bool us
 
 void makeLaunches(Function& function, bool usesTiles) {
     findHostLoops(function, Function::body);
-    launchNests(function, schedule::findScatters(function), usesTiles);
+    launchNests(function, analysis::findScatters(function), usesTiles);
     // The nests that serve those have no scatters.
     launchNests(function, {}, false);
 }

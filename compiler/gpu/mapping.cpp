@@ -9,7 +9,7 @@
 namespace arrayc::gpu {
 
 using namespace ir;
-using schedule::Scatters;
+using analysis::Scatters;
 
 namespace {
 
@@ -133,7 +133,7 @@ std::vector<OpId> findNests(const Function& function) {
 }
 
 void mapNests(Function& function) {
-    Mapper(function, schedule::findScatters(function)).visit(Function::body);
+    Mapper(function, analysis::findScatters(function)).visit(Function::body);
 }
 
 void mapNest(Function& function, OpId outermost) {

@@ -7,7 +7,7 @@ namespace arrayc::gpu {
 
 using namespace ir;
 
-Nest::Nest(Function& function, OpId outermost, const schedule::Scatters& scatters,
+Nest::Nest(Function& function, OpId outermost, const analysis::Scatters& scatters,
            llvm::function_ref<bool(const Op&)> joins)
     : function(function), levels(schedule::FlatNest(function, outermost, scatters, joins).loops()),
       inside(definedInside(function, outermost)) {
@@ -17,7 +17,7 @@ Nest::Nest(Function& function, OpId outermost, const schedule::Scatters& scatter
     }
 }
 
-Nest::Nest(Function& function, OpId outermost, const schedule::Scatters& scatters)
+Nest::Nest(Function& function, OpId outermost, const analysis::Scatters& scatters)
     : Nest(function, outermost, scatters, [](const Op& inner) { return inner.plan.onBlocks; }) {}
 
 Values Nest::counts() const {

@@ -8,10 +8,10 @@ namespace arrayc::gpu {
 class Nest {
 public:
     /// `joins` says whether an inner loop is to be a level too, where that is possible.
-    Nest(ir::Function& function, ir::OpId outermost, const schedule::Scatters& scatters,
+    Nest(ir::Function& function, ir::OpId outermost, const analysis::Scatters& scatters,
          llvm::function_ref<bool(const ir::Op&)> joins);
     /// With the loops that are marked for blocks.
-    Nest(ir::Function& function, ir::OpId outermost, const schedule::Scatters& scatters);
+    Nest(ir::Function& function, ir::OpId outermost, const analysis::Scatters& scatters);
 
     ir::Function& function;
     std::vector<ir::OpId> levels;

@@ -8,7 +8,7 @@
 namespace arrayc::gpu {
 
 using namespace ir;
-using schedule::Scatters;
+using analysis::Scatters;
 
 namespace {
 
@@ -19,7 +19,7 @@ constexpr int64_t assumedSharedCount = 32;
 
 /// Whether the updates that may collide in the loop give the same result in any order.
 bool scattersExactly(const Function& function, OpId loop, const Scatters& scatters) {
-    return std::ranges::all_of(scattersOf(scatters, loop), [&](const schedule::Scatter& scatter) {
+    return std::ranges::all_of(scattersOf(scatters, loop), [&](const analysis::Scatter& scatter) {
         return isExact(scatter.reducer, function.elementOf(scatter.array));
     });
 }

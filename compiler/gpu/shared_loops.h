@@ -16,17 +16,17 @@ struct SharedLoops {
 };
 
 /// The loops that pass a test, as far as all threads of a block reach them alike.
-SharedLoops findSharedLoops(const Nest& nest, const schedule::Scatters& scatters,
+SharedLoops findSharedLoops(const Nest& nest, const analysis::Scatters& scatters,
                             llvm::function_ref<bool(const ir::Op&)> isWanted);
 /// Those that are marked for threads.
-SharedLoops findSharedLoops(const Nest& nest, const schedule::Scatters& scatters);
+SharedLoops findSharedLoops(const Nest& nest, const analysis::Scatters& scatters);
 
 /// With the loops directly inside it that are marked for threads.
-Nest sharedNestAt(ir::Function& function, ir::OpId loop, const schedule::Scatters& scatters);
+Nest sharedNestAt(ir::Function& function, ir::OpId loop, const analysis::Scatters& scatters);
 
 /// Appends the base-2 logarithm of the size of a team. The sizes fix it.
 ir::ValueId chooseTeamBits(ir::Builder& builder, const Nest& nest, const SharedLoops& shared,
-                           const schedule::Scatters& scatters);
+                           const analysis::Scatters& scatters);
 
 /// Whether neighbouring iterations of `loop` use neighbouring elements, where those of the nest do not.
 bool goesAlongRows(const Nest& nest, ir::OpId loop);

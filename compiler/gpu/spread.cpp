@@ -33,7 +33,7 @@ bool isRepeated(const Op& op) {
 
 class Spreader {
 public:
-    Spreader(Builder& builder, const Nest& nest, const schedule::Scatters& scatters)
+    Spreader(Builder& builder, const Nest& nest, const analysis::Scatters& scatters)
         : function(builder.function), builder(builder), nest(nest), scatters(scatters), counts(nest.counts()) {
         std::ranges::copy_if(nest.ops, std::back_inserter(longLoops), [&](OpId id) { return isLong(function[id]); });
     }
@@ -213,7 +213,7 @@ private:
     Function& function;
     Builder& builder;
     const Nest& nest;
-    const schedule::Scatters& scatters;
+    const analysis::Scatters& scatters;
     Values counts;
     ValueId total;
     std::vector<OpId> longLoops;
@@ -227,7 +227,7 @@ private:
 } // namespace
 
 void spreadInnerLoops(Function& function) {
-    const schedule::Scatters scatters = schedule::findScatters(function);
+    const analysis::Scatters scatters = analysis::findScatters(function);
     rewriteOutermost(function, Function::body, [&](Builder& builder, OpId id) -> std::optional<Values> {
         if (!function[id].plan.onBlocks) {
             return std::nullopt;

@@ -14,7 +14,7 @@ constexpr int64_t stepsBetweenChecks = schedule::longestPlainSum;
 
 } // namespace
 
-Team::Team(Block& block, const Nest& nest, const SharedLoops& shared, const schedule::Scatters& scatters, ValueId bits)
+Team::Team(Block& block, const Nest& nest, const SharedLoops& shared, const analysis::Scatters& scatters, ValueId bits)
     : block(block), builder(block.builder), function(builder.function), nest(nest), shared(shared), scatters(scatters),
       bits(bits), member(block.memberOf(bits)) {
     if (contains(function, nest.levels.front(), Opcode::Check)) {

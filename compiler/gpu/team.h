@@ -12,7 +12,7 @@ namespace arrayc::gpu {
 class Team {
 public:
     /// A team has 2^`bits` threads. This belongs at the start of the kernel.
-    Team(Block& block, const Nest& nest, const SharedLoops& shared, const schedule::Scatters& scatters,
+    Team(Block& block, const Nest& nest, const SharedLoops& shared, const analysis::Scatters& scatters,
          ir::ValueId bits);
 
     /// Gives the terms of the nest's reductions in the first thread of a team, and identities in the others.
@@ -32,7 +32,7 @@ private:
     ir::Function& function;
     const Nest& nest;
     const SharedLoops& shared;
-    const schedule::Scatters& scatters;
+    const analysis::Scatters& scatters;
     ir::ValueId bits;
     ir::ValueId member;
     ir::ValueId isActive;

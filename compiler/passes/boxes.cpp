@@ -118,6 +118,12 @@ bool coversAxis(const Function& function, const Stretch& stretch, ValueId extent
     return function.integerOf(stretch.start) == 0 && stretch.count == extent;
 }
 
+bool areApart(const Function& function, const Values& left, const Values& right) {
+    return !std::ranges::equal(left, right, [&](ValueId one, ValueId other) {
+        return one == other || !function.isConstant(one) || !function.isConstant(other);
+    });
+}
+
 void forEachOutside(Builder& builder, const Values& shape, const std::vector<Stretch>& box, std::span<const Plan> plans,
                     llvm::function_ref<void(const Values&)> body) {
     std::vector<Stretch> within;

@@ -38,6 +38,9 @@ std::optional<Copy> matchCopy(ir::Function& function, ir::OpId id);
 /// Whether the stretch is all of an axis with this extent.
 bool coversAxis(const ir::Function& function, const Stretch& stretch, ir::ValueId extent);
 
+/// Whether the indices are different constants on some axis.
+bool areApart(const ir::Function& function, const ir::Values& left, const ir::Values& right);
+
 /// Appends nests over the elements of `shape` that lie outside a box with a loop on each axis, and runs `body` in each.
 /// Their loops get the `plans`, one for each axis.
 void forEachOutside(ir::Builder& builder, const ir::Values& shape, const std::vector<Stretch>& box,

@@ -3,6 +3,7 @@
 #include "analysis/dependence.h"
 #include "analysis/effects.h"
 #include "ir/loops.h"
+#include "passes/boxes.h"
 #include "passes/passes.h"
 
 namespace arrayc::passes {
@@ -70,12 +71,6 @@ private:
         });
     }
 
-    [[nodiscard]] bool isApart(const Values& left, const Values& right) const {
-        return !std::ranges::equal(left, right, [&](ValueId one, ValueId other) {
-            return one == other || !function.isConstant(one) || !function.isConstant(other);
-        });
-    }
-
     /// A write `isCertain` if each iteration makes it.
     std::optional<Kept> examine(OpId loop, OpId id, bool isCertain, const Facts& facts) {
         const Op& write = function[id];
@@ -85,7 +80,7 @@ private:
         const auto anyUse = [&](llvm::function_ref<bool(const Op&)> test) {
             return contains(function, loop, [&](const Op& op) {
                 return !op.operands.empty() && op.operands[0] == array &&
-                       !(isAccess(op.code) && isApart(function.indicesOf(op), indices)) && test(op);
+                       !(isAccess(op.code) && areApart(function, function.indicesOf(op), indices)) && test(op);
             });
         };
         const auto isElsewhere = [&](const Op& op) { return !isAccess(op.code) || function.indicesOf(op) != indices; };

@@ -70,6 +70,9 @@ bool sinkUpdateLoops(ir::Function& function);
 /// Where a loop uses just one element of an array that it changes, lets it work on a cell.
 bool keepElements(ir::Function& function);
 
+/// Makes one store of several writes in a row to the same element.
+void mergeUpdates(ir::Function& function);
+
 /// Where a step of a loop copies an array that it then overwrites, lets the two arrays exchange their memory.
 bool exchangeArrays(ir::Function& function);
 /// Where a step of a loop copies an array and then writes it from the copy, moves the copy to after the writing.

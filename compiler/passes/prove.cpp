@@ -116,7 +116,11 @@ void proveWith(Function& function, analysis::Arithmetic arithmetic) {
                 mapping.set(op.result(), builder.index(static_cast<int64_t>(*constant)));
             }
         } else if (op.code == Opcode::FloorDivide || op.code == Opcode::Modulo) {
-            op.exact = facts.proves(symbolic.of(op.operands[0])) && facts.proves(symbolic.of(op.operands[1]));
+            const analysis::Polynomial dividend = symbolic.of(op.operands[0]);
+            op.exact = facts.proves(dividend) && facts.proves(symbolic.of(op.operands[1]));
+            if (op.code == Opcode::Modulo && op.exact && facts.proves(symbolic.of(op.operands[1]) - 1 - dividend)) {
+                mapping.set(op.result(), mapping(op.operands[0]));
+            }
         } else if (infoOf(op.code).typing == Typing::Predicate) {
             if (const std::optional<bool> holds = facts.decide(op.result())) {
                 mapping.set(op.result(), builder.truth(*holds));

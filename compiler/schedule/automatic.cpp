@@ -21,7 +21,7 @@ bool hasThreadsForAllSizes(const Op& op) {
 class Chooser {
 public:
     explicit Chooser(Function& function)
-        : function(function), scatters(findScatters(function)), named(findNamedLoops(function)) {
+        : function(function), scatters(analysis::findScatters(function)), named(findNamedLoops(function)) {
         walk(function, Function::body, [&](OpId id) {
             const Op& op = function[id];
             if (analysis::touchesArray(function, op)) {
@@ -88,7 +88,7 @@ private:
     }
 
     Function& function;
-    Scatters scatters;
+    analysis::Scatters scatters;
     std::set<OpId> named;
     /// How many operations use each array.
     std::unordered_map<ValueId, int> accesses;

@@ -43,7 +43,7 @@ const Directive& causeOfMarks(const Schedule& schedule, const Plan& plan) {
     });
 }
 
-bool suitsLanes(const Function& function, OpId loop, const Scatters& scatters) {
+bool suitsLanes(const Function& function, OpId loop, const analysis::Scatters& scatters) {
     return whyNotInLanes(function, loop, scatters).empty() &&
            !contains(function, loop, [&](const Op& op) { return isLoop(op.code) && op.plan.purpose.empty(); });
 }
@@ -166,7 +166,7 @@ void Applier::mark() {
 }
 
 void Applier::checkMarks() {
-    const Scatters scatters = findScatters(function);
+    const analysis::Scatters scatters = analysis::findScatters(function);
     walk(function, Function::body, [&](OpId id) {
         Plan& plan = function[id].plan;
         // What a change of order took out of a vector loop need not suit vectors.

@@ -1,9 +1,9 @@
 #include "analysis/cost.h"
 #include "analysis/effects.h"
+#include "analysis/scatters.h"
 #include "ir/memory.h"
 #include "schedule/flat_nest.h"
 #include "schedule/nest.h"
-#include "schedule/scatters.h"
 #include "schedule/schedule.h"
 
 #include <fmt/ranges.h>
@@ -50,7 +50,7 @@ void parallel(Builder& builder, const std::string& stage, ValueId count,
 /// Turns one nest into a `Parallel`.
 class Distributor {
 public:
-    Distributor(Builder& builder, OpId id, const FlatNest& nest, std::vector<Scatter> scatters)
+    Distributor(Builder& builder, OpId id, const FlatNest& nest, std::vector<analysis::Scatter> scatters)
         : function(builder.function), builder(builder), id(id), loop(function[id]), nest(nest),
           scatters(std::move(scatters)), total(nest.count(builder)),
           iterationWork(analysis::estimateIteration(builder, id, nest.innermost())) {}
@@ -166,7 +166,7 @@ private:
     ValueId leastForScatters() {
         const bool hasTiles = contains(function, id, [](const Op& op) { return op.plan.lanes > 0; });
         ValueId least = builder.index(1);
-        for (const Scatter& scatter : scatters) {
+        for (const analysis::Scatter& scatter : scatters) {
             Values factors = function.shapeOf(scatter.array);
             factors.push_back(builder.index(workPerPrivateElement * (hasTiles ? workOfTileInCycle : 1)));
             least = builder.max(least, builder.groups(builder.product(factors), iterationWork));
@@ -205,7 +205,7 @@ private:
             identities.push_back(builder.identity(loop.reducers[slot], type));
         }
         Values copies;
-        for (const Scatter& scatter : scatters) {
+        for (const analysis::Scatter& scatter : scatters) {
             copies.push_back(builder.allocate(function.elementOf(scatter.array),
                                               withAxis(function.shapeOf(scatter.array), chunks, false),
                                               function.definitionOf(scatter.array)->text));
@@ -254,7 +254,7 @@ private:
         return results;
     }
 
-    void mergeCopies(const Scatter& scatter, ValueId copies, ValueId chunks) {
+    void mergeCopies(const analysis::Scatter& scatter, ValueId copies, ValueId chunks) {
         builder.loop(chunks, Order::Sequential, {}, [&](ValueId chunk, const Values&) {
             builder.forEach(function.shapeOf(scatter.array), [&](const Values& indices) {
                 builder.accumulate(scatter.reducer, scatter.array, indices,
@@ -292,7 +292,7 @@ private:
     OpId id;
     const Op& loop;
     const FlatNest& nest;
-    std::vector<Scatter> scatters;
+    std::vector<analysis::Scatter> scatters;
     ValueId total;
     ValueId iterationWork;
 };
@@ -309,7 +309,7 @@ bool isSmallForCertain(const Function& function, OpId loop) {
 }
 
 void distribute(Function& function) {
-    const Scatters scatters = findScatters(function);
+    const analysis::Scatters scatters = analysis::findScatters(function);
     rewriteOutermost(function, Function::body, [&](Builder& builder, OpId id) -> std::optional<Values> {
         const Op& loop = function[id];
         if (!loop.plan.parallel) {

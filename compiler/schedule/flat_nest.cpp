@@ -44,12 +44,12 @@ bool startsFromIdentities(Builder builder, const Op& loop) {
 
 } // namespace
 
-FlatNest::FlatNest(Function& function, OpId outermost, const Scatters& scatters,
+FlatNest::FlatNest(Function& function, OpId outermost, const analysis::Scatters& scatters,
                    llvm::function_ref<bool(const Op&)> joins)
     : function(function), levels{outermost} {
     const ValueSet inside = definedInside(function, outermost);
     const analysis::Effects effects = analysis::effectsOf(function, outermost);
-    const auto hasPrivateCopies = [own = scattersOf(scatters, outermost)](const Scatter& scatter) {
+    const auto hasPrivateCopies = [own = scattersOf(scatters, outermost)](const analysis::Scatter& scatter) {
         return std::ranges::count(own, scatter) > 0;
     };
     while (!function[levels.back()].plan.vectorized) {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "analysis/scatters.h"
 #include "ir/walk.h"
-#include "schedule/scatters.h"
 
 namespace arrayc::schedule {
 
@@ -10,7 +10,7 @@ namespace arrayc::schedule {
 class FlatNest {
 public:
     /// `joins` says whether an inner loop is to be cut too, where that is possible.
-    FlatNest(ir::Function& function, ir::OpId outermost, const Scatters& scatters,
+    FlatNest(ir::Function& function, ir::OpId outermost, const analysis::Scatters& scatters,
              llvm::function_ref<bool(const ir::Op&)> joins);
 
     [[nodiscard]] const std::vector<ir::OpId>& loops() const { return levels; }

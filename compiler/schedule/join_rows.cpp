@@ -110,7 +110,7 @@ Values join(Builder& builder, std::span<const OpId> loops) {
 } // namespace
 
 void joinRows(Function& function) {
-    const Scatters scatters = findScatters(function);
+    const analysis::Scatters scatters = analysis::findScatters(function);
     std::unordered_map<OpId, std::vector<OpId>> nests;
     walk(function, Function::body, [&](OpId id) {
         if (!function[id].plan.parallel || function[id].plan.unroll > 1 || function.traces) {

@@ -41,7 +41,7 @@ std::string whyNotIndependent(const Function& function, OpId loop) {
     return "its iterations are not known to be independent";
 }
 
-std::string whyNotInLanes(const Function& function, OpId loop, const Scatters& scatters) {
+std::string whyNotInLanes(const Function& function, OpId loop, const analysis::Scatters& scatters) {
     if (function[loop].order != Order::Independent) {
         return whyNotIndependent(function, loop);
     }

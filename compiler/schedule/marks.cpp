@@ -110,7 +110,7 @@ std::set<OpId> findNamedLoops(const Function& function) {
     return named;
 }
 
-void checkMarksOf(const Function& function, OpId loop, const Scatters& scatters) {
+void checkMarksOf(const Function& function, OpId loop, const analysis::Scatters& scatters) {
     const Op& op = function[loop];
     if (const std::string reason = op.plan.parallel ? whyNotIndependent(function, loop) : ""; !reason.empty()) {
         refuse("the loop {} cannot run in parallel, because {}", quoted(op), reason);

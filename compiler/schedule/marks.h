@@ -2,7 +2,7 @@
 
 // Marking loops and stores, for directives and for the automatic scheduler alike.
 
-#include "schedule/scatters.h"
+#include "analysis/scatters.h"
 
 #include <set>
 
@@ -25,6 +25,6 @@ bool markStreams(ir::Function& function, const std::string& stage, ir::Streaming
 std::set<ir::OpId> findNamedLoops(const ir::Function& function);
 
 /// Refuses a loop whose marks are not legal.
-void checkMarksOf(const ir::Function& function, ir::OpId loop, const Scatters& scatters);
+void checkMarksOf(const ir::Function& function, ir::OpId loop, const analysis::Scatters& scatters);
 
 } // namespace arrayc::schedule

@@ -31,11 +31,12 @@ struct Update {
 
 class Stager {
 public:
-    Stager(Function& function, OpId id, const std::vector<Scatter>& scatters)
+    Stager(Function& function, OpId id, const std::vector<analysis::Scatter>& scatters)
         : function(function), id(id), loop(function[id]), inside(definedInside(function, id)) {
         walk(function, loop.body(), [&](OpId nested) {
             const Op& op = function[nested];
-            if (op.code == Opcode::Accumulate && std::ranges::count(scatters, op.operands[0], &Scatter::array) > 0) {
+            if (op.code == Opcode::Accumulate &&
+                std::ranges::count(scatters, op.operands[0], &analysis::Scatter::array) > 0) {
                 updates.push_back({nested});
             }
         });
@@ -156,7 +157,7 @@ private:
 } // namespace
 
 void stageScatters(Function& function) {
-    Scatters scatters = findScatters(function);
+    analysis::Scatters scatters = analysis::findScatters(function);
     walk(function, Function::body, [&](OpId id) {
         if (function[id].plan.vectorized) {
             walk(function, id, [&](OpId inLanes) { scatters.erase(inLanes); });

@@ -39,7 +39,7 @@ bool scales(const Op& op) {
 
 class Chooser {
 public:
-    Chooser(Function& function, Scatters scatters) : function(function), scatters(std::move(scatters)) {
+    Chooser(Function& function, analysis::Scatters scatters) : function(function), scatters(std::move(scatters)) {
         walk(function, Function::body, [&](OpId id) {
             if (function[id].plan.vectorized || function[id].plan.parallel) {
                 marked.insert(&function[id]);
@@ -217,7 +217,7 @@ private:
     }
 
     Function& function;
-    Scatters scatters;
+    analysis::Scatters scatters;
     /// The loops that a schedule has vectorised.
     std::unordered_set<OpId> fixed;
     /// Those that it has vectorised or made parallel, which no vector loop may hold.
@@ -234,7 +234,7 @@ private:
 std::vector<OpId> chooseVectorLoops(Function& function) {
     Function interiors = function;
     assumeInteriors(interiors);
-    Chooser chooser(interiors, findScatters(function));
+    Chooser chooser(interiors, analysis::findScatters(function));
     chooser.choose(Function::body);
     std::vector<OpId> chosen;
     walk(function, Function::body, [&](OpId id) {

@@ -1,19 +1,19 @@
-#include "schedule/scatters.h"
+#include "analysis/scatters.h"
 
 #include "analysis/dependence.h"
 
-namespace arrayc::schedule {
+namespace arrayc::analysis {
 
 using namespace ir;
 
 Scatters findScatters(const Function& function) {
     Scatters scatters;
-    analysis::Symbolic symbolic(function, analysis::Arithmetic::Ideal);
-    walkWithFacts(function, Function::body, analysis::Facts(symbolic), [&](OpId id, const analysis::Facts& facts) {
+    Symbolic symbolic(function, Arithmetic::Ideal);
+    walkWithFacts(function, Function::body, Facts(symbolic), [&](OpId id, const Facts& facts) {
         if (function[id].order != Order::Independent || !contains(function, id, Opcode::Accumulate)) {
             return;
         }
-        const analysis::Footprint footprint(symbolic, facts, id);
+        const Footprint footprint(symbolic, facts, id);
         for (const auto& [array, accesses] : footprint.accesses) {
             const std::optional<Reducer> reducer = footprint.onlyAccumulates(array);
             if (reducer && !footprint.owns(array)) {
@@ -24,4 +24,4 @@ Scatters findScatters(const Function& function) {
     return scatters;
 }
 
-} // namespace arrayc::schedule
+} // namespace arrayc::analysis

@@ -4,7 +4,7 @@
 
 #include <unordered_map>
 
-namespace arrayc::schedule {
+namespace arrayc::analysis {
 
 /// An array that different iterations of an independent loop may accumulate into at the same element.
 struct Scatter {
@@ -23,4 +23,4 @@ inline std::vector<Scatter> scattersOf(const Scatters& scatters, ir::OpId loop) 
     return scatters.contains(loop) ? scatters.at(loop) : std::vector<Scatter>{};
 }
 
-} // namespace arrayc::schedule
+} // namespace arrayc::analysis

@@ -88,23 +88,25 @@ private:
     }
 
     [[nodiscard]] std::string fold() const {
-        const std::string head = fmt::format("{0} {1}(first: {2}, @strided x: {3}[arrayc_count]) -> {2}", start,
-                                             names.fold, results[0].element, parameters[1].element);
-        if (!ufunc.identity.empty() && parameters[1].element == results[0].element) {
-            return fmt::format("{0} => {1}(first, reduce({1}, {2}({3}), x))\n", head, kernel, results[0].element,
-                               ufunc.identity);
+        const std::string_view total = results[0].element;
+        const std::string& terms = parameters[1].name;
+        const std::string head = fmt::format("{0} {1}(first: {2}, {3}) -> {2}", start, names.fold, total,
+                                             declared(std::span(parameters).last(1), "@strided "));
+        if (!ufunc.identity.empty() && parameters[1].element == total) {
+            return fmt::format("{0} => {1}(first, reduce({1}, {2}({3}), {4}))\n", head, kernel, total, ufunc.identity,
+                               terms);
         }
-        return fmt::format("{} {{\n    var total = first\n    for i in 0..arrayc_count {{ total = {}(total, x[i]) }}\n"
+        return fmt::format("{} {{\n    var total = first\n    for i in 0..arrayc_count {{ total = {}(total, {}[i]) }}\n"
                            "    return total\n}}\n",
-                           head, kernel);
+                           head, kernel, terms);
     }
 
     [[nodiscard]] std::string running() const {
-        return fmt::format(
-            "{0} {1}(first: {2}, @strided x: {3}[arrayc_count], @strided inout totals: {2}[arrayc_count]) {{\n"
-            "    var total = first\n    for i in 0..arrayc_count {{ total = {4}(total, x[i]); totals[i] = total "
-            "}}\n}}\n",
-            start, names.running, results[0].element, parameters[1].element, kernel);
+        return fmt::format("{} {}(first: {}, {}, {}) {{\n    var total = first\n"
+                           "    for i in 0..arrayc_count {{ total = {}(total, {}[i]); {}[i] = total }}\n}}\n",
+                           start, names.running, results[0].element,
+                           declared(std::span(parameters).last(1), "@strided "), declared(results, "@strided inout "),
+                           kernel, parameters[1].name, results[0].name);
     }
 
     const ir::Signature& signature;

@@ -42,12 +42,18 @@ Value eye(Context& context, const Arguments& arguments) {
     });
 }
 
+ValueId boundOf(Context& context, const Arguments& arguments, size_t position) {
+    const At at(context, arguments.positional[position].span);
+    return expectBound(context, arguments.positional[position].value,
+                       fmt::format("this argument of '{}'", arguments.callee));
+}
+
 Value arange(Context& context, const Arguments& arguments) {
     arguments.expect(context, 1, 2);
     ir::Builder& builder = context.builder;
     const size_t last = arguments.positional.size() - 1;
-    const ValueId low = last == 1 ? arguments.integer(context, 0) : builder.index(0);
-    const ValueId count = builder.apply(Opcode::RangeCount, {low, arguments.integer(context, last), builder.index(1)});
+    const ValueId low = last == 1 ? boundOf(context, arguments, 0) : builder.index(0);
+    const ValueId count = builder.apply(Opcode::RangeCount, {low, boundOf(context, arguments, last), builder.index(1)});
     return tabulate(context, {count}, false,
                     [&](const Values& indices) { return builder.exactly(Opcode::Add, low, indices[0]); });
 }
@@ -62,7 +68,7 @@ Value linspace(Context& context, const Arguments& arguments) {
     }
     const Kind kind = unify(context, ends);
     requireReal(context, ends[0], "linspace");
-    const ValueId count = context.extentFrom(arguments.integer(context, 2));
+    const ValueId count = context.extentFrom(boundOf(context, arguments, 2));
     const ValueId intervals = builder.max(builder.subtract(count, builder.index(1)), builder.index(1));
     const ValueId low = builder.convert(ends[0].value, Element::F64);
     const ValueId span = builder.subtract(builder.convert(ends[1].value, Element::F64), low);

@@ -121,7 +121,7 @@ Tensor variance(Context& context, const Arguments& arguments) {
     ValueId divisor = source.count();
     if (const Arguments::Item* ddof = arguments.option("ddof")) {
         const At at(context, ddof->span);
-        divisor = context.extentFrom(context.builder.subtract(divisor, expectInteger(context, ddof->value, "'ddof'")));
+        divisor = context.extentFrom(context.builder.subtract(divisor, expectBound(context, ddof->value, "'ddof'")));
     }
     return source.finish(applyBinary(context, BinaryOperator::Divide, squares, scalar(context, divisor)));
 }

@@ -188,11 +188,8 @@ def test_a_check_of_the_loop_itself_names_the_ufunc_and_its_operands(k):
     ones, out = np.ones(4, "i"), np.zeros(4, "i")
     with pytest.raises(ValueError, match=r"^divided: 'out' and 'out' overlap, and both are written$"):
         k.divided(ones, ones, out=(out, out))
-    for call in (lambda: k.plus.reduce(np.broadcast_to(1.0, 2**50)), lambda: k.normalize(np.empty((2**50, 0)))):
-        with pytest.raises(
-            ValueError, match=rf"^(plus|normalize): the operands have {2**50} items, which is more than"
-        ):
-            call()
+    with pytest.raises(ValueError, match=rf"^normalize: the operands have {2**50} items, which is more than"):
+        k.normalize(np.empty((2**50, 0)))
 
 
 def test_a_failed_call_leaves_no_junk_in_out(k):

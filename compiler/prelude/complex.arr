@@ -125,7 +125,8 @@ fn roots_beside_one(z) => sqrt(complex(1 - real(z), -imag(z))), sqrt(complex(1 +
 
 fn complex_asin(z) {
     let below, above = roots_beside_one(z)
-    return complex(atan2(real(z), real(below * above)), arc_height(z, imag(conj(below) * above)))
+    let scale = by_size(z, 1, 1, 0.25)
+    return complex(atan2(real(z) * scale, real(below * (above * scale))), arc_height(z, imag(conj(below) * above)))
 }
 
 fn complex_acos(z) {

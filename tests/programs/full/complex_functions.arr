@@ -54,3 +54,5 @@ export fn chosen(@strided inout z: c64[n, m], @colmajor w: c64[n, m], all_rows: 
 #>         np.testing.assert_allclose(ours(w)[:, functions.index(f)], wanted, rtol=tolerance, atol=2 * tiny)
 #>     w = np.array([np.inf, complex(-2, np.inf), complex(-np.inf, -np.inf)], dtype)
 #>     close(ours(w)[:, functions.index(np.arctan)], np.arctan(w))
+#>     w = np.array([complex(np.finfo(dtype).max / k, np.finfo(dtype).max) for k in range(1, 50)], dtype)
+#>     close(ours(w)[:, functions.index(np.arcsin)].real, np.arctan2(w.real, w.imag))

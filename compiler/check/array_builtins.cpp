@@ -2,6 +2,7 @@
 
 #include "check/builtins.h"
 #include "check/operators.h"
+#include "check/range_ends.h"
 #include "check/window.h"
 
 namespace arrayc::check {
@@ -42,20 +43,20 @@ Value eye(Context& context, const Arguments& arguments) {
     });
 }
 
-ValueId boundOf(Context& context, const Arguments& arguments, size_t position) {
+RangeEnd endOf(Context& context, const Arguments& arguments, size_t position) {
     const At at(context, arguments.positional[position].span);
-    return expectBound(context, arguments.positional[position].value,
-                       fmt::format("this argument of '{}'", arguments.callee));
+    return expectRangeEnd(context, arguments.positional[position].value,
+                          fmt::format("this argument of '{}'", arguments.callee));
 }
 
 Value arange(Context& context, const Arguments& arguments) {
     arguments.expect(context, 1, 2);
     ir::Builder& builder = context.builder;
     const size_t last = arguments.positional.size() - 1;
-    const ValueId low = last == 1 ? boundOf(context, arguments, 0) : builder.index(0);
-    const ValueId count = builder.apply(Opcode::RangeCount, {low, boundOf(context, arguments, last), builder.index(1)});
+    const RangeEnd low = last == 1 ? endOf(context, arguments, 0) : RangeEnd{builder.index(0), builder.truth(false)};
+    const ValueId count = countRange(context, low, endOf(context, arguments, last), builder.index(1));
     return tabulate(context, {count}, false,
-                    [&](const Values& indices) { return builder.exactly(Opcode::Add, low, indices[0]); });
+                    [&](const Values& indices) { return builder.exactly(Opcode::Add, low.value, indices[0]); });
 }
 
 Value linspace(Context& context, const Arguments& arguments) {
@@ -68,7 +69,7 @@ Value linspace(Context& context, const Arguments& arguments) {
     }
     const Kind kind = unify(context, ends);
     requireReal(context, ends[0], "linspace");
-    const ValueId count = context.extentFrom(boundOf(context, arguments, 2));
+    const ValueId count = context.extentFrom(endOf(context, arguments, 2).value);
     const ValueId intervals = builder.max(builder.subtract(count, builder.index(1)), builder.index(1));
     const ValueId low = builder.convert(ends[0].value, Element::F64);
     const ValueId span = builder.subtract(builder.convert(ends[1].value, Element::F64), low);

@@ -1,6 +1,7 @@
 // Ranges, comprehensions and generators.
 
 #include "check/evaluator.h"
+#include "check/range_ends.h"
 
 namespace arrayc::check {
 
@@ -10,11 +11,11 @@ Evaluator::Progression Evaluator::evaluateRange(const ast::Range& range) {
     ir::Builder& builder = context.builder;
     const auto bound = [&](ast::ExprId expression, std::string_view role) {
         const At at(context, file()[expression].span);
-        return expectBound(context, evaluate(expression), role);
+        return expectRangeEnd(context, evaluate(expression), role);
     };
-    const ValueId low = bound(range.low, "the start of a range");
-    const ValueId high = bound(range.high, "the end of a range");
-    const ValueId step = range.step ? bound(range.step, "the step of a range") : builder.index(1);
+    const RangeEnd low = bound(range.low, "the start of a range");
+    const RangeEnd high = bound(range.high, "the end of a range");
+    const ValueId step = range.step ? bound(range.step, "the step of a range").value : builder.index(1);
     if (range.step) {
         const At at(context, file()[range.step].span);
         if (step == builder.index(0) && !context.unreachable) {
@@ -23,8 +24,9 @@ Evaluator::Progression Evaluator::evaluateRange(const ast::Range& range) {
         context.check(builder.apply(Opcode::NotEqual, {step, builder.index(0)}), ir::Status::Arithmetic,
                       "the step of a range is 0");
     }
-    const ValueId count = builder.apply(Opcode::RangeCount, {low, high, step});
-    return {low, step, context.same(count, high) ? high : count};
+    const At atStart(context, file()[range.low].span);
+    const ValueId count = countRange(context, low, high, step);
+    return {low.value, step, context.same(count, high.value) ? high.value : count};
 }
 
 void Evaluator::bindRange(const ast::Range& range, const Progression& progression, ValueId index) {

@@ -1,7 +1,8 @@
 #include "gpu/own_arrays.h"
 
+#include "analysis/effects.h"
 #include "gpu/gpu.h"
-#include "schedule/nest.h"
+#include "ir/places.h"
 
 namespace arrayc::gpu {
 

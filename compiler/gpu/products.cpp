@@ -1,11 +1,12 @@
 // A block computes a square of results. It takes the terms a few at a time: all threads bring those of its rows and
 // columns into shared memory, and then each adds them to a small square of totals in its registers.
 
+#include "analysis/effects.h"
 #include "analysis/variation.h"
 #include "gpu/block.h"
 #include "gpu/gpu.h"
 #include "gpu/kernels.h"
-#include "schedule/nest.h"
+#include "ir/loops.h"
 
 namespace arrayc::gpu {
 

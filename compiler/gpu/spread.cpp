@@ -5,7 +5,7 @@
 #include "gpu/gpu.h"
 #include "gpu/mapping.h"
 #include "gpu/shared_loops.h"
-#include "schedule/nest.h"
+#include "ir/loops.h"
 
 namespace arrayc::gpu {
 

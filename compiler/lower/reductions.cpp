@@ -1,6 +1,5 @@
 #include "ir/loops.h"
 #include "lower/lower.h"
-#include "schedule/nest.h"
 #include "schedule/searches.h"
 
 namespace arrayc::lower {

@@ -1,5 +1,7 @@
 #include "passes/boxes.h"
 
+#include "ir/loops.h"
+
 namespace arrayc::passes {
 
 using namespace ir;
@@ -49,21 +51,20 @@ std::optional<Cover> coverOf(Function& function, OpId store, std::vector<OpId> l
     Builder constants(function, Function::body);
     Cover cover = {store};
     for (const ValueId index : function.indicesOf(function[store])) {
-        const Op* sum = function.definedBy(index, Opcode::Add);
-        Values terms = sum != nullptr && inside.contains(index) ? sum->operands : Values{index, constants.index(0)};
-        if (!inside.contains(terms[0])) {
-            std::swap(terms[0], terms[1]);
-        }
-        const auto own =
-            std::ranges::find(loops, terms[0], [&](OpId loop) { return function.indexOf(function[loop]); });
         if (!inside.contains(index)) {
             cover.box.push_back({index, constants.index(1)});
-        } else if (own != loops.end() && !inside.contains(terms[1]) && !inside.contains(function[*own].operands[0])) {
-            cover.box.push_back({terms[1], function[*own].operands[0], *own});
-            loops.erase(own);
-        } else {
+            continue;
+        }
+        const auto startAlong = [&](OpId loop) {
+            const ValueId step = function.indexOf(function[loop]);
+            return index == step ? constants.index(0) : shiftFrom(function, index, step);
+        };
+        const auto own = std::ranges::find_if(loops, [&](OpId loop) { return bool(startAlong(loop)); });
+        if (own == loops.end() || inside.contains(startAlong(*own)) || inside.contains(function[*own].operands[0])) {
             return std::nullopt;
         }
+        cover.box.push_back({startAlong(*own), function[*own].operands[0], *own});
+        loops.erase(own);
     }
     return loops.empty() ? std::optional(cover) : std::nullopt;
 }

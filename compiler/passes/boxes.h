@@ -1,6 +1,6 @@
 #pragma once
 
-// Recognising nests that write a box of an array.
+// Which elements of an array a nest or an access uses.
 
 #include "ir/walk.h"
 

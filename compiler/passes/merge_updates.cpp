@@ -5,7 +5,9 @@
 #include "passes/boxes.h"
 #include "passes/passes.h"
 
+#include <map>
 #include <set>
+#include <unordered_map>
 
 namespace arrayc::passes {
 

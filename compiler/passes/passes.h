@@ -26,7 +26,7 @@ void promoteCells(ir::Function& function);
 /// The same, also for the elements of small arrays whose indices are all constants.
 void promoteSmallArrays(ir::Function& function);
 
-/// Removes the checks, branches and clamps that the ranges of integers decide.
+/// Removes the checks, branches, clamps and remainders that the ranges of integers decide.
 void prove(ir::Function& function);
 /// The same, trusting that products of sizes do not wrap. The result is only fit to be analysed.
 void proveIdeally(ir::Function& function);

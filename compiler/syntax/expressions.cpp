@@ -218,7 +218,8 @@ ExprId Parser::parenthesized() {
         hasComma = hasComma || cursor.at(Kind::Comma);
         if (cursor.at(Kind::For) && !cursor.peek().startsLine) {
             cursor.fail(cursor.peek().span, "a generator must stand directly in a reduction's parentheses",
-                        "write 'sum(e for i in 0..n)', or make an array with '[e for i in 0..n]'");
+                        "write 'sum(e for i in 0..n)' or 'std(e for i in 0..n, ddof=1)', or make an array with "
+                        "'[e for i in 0..n]'");
         }
     });
     if (items.empty()) {

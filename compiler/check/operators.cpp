@@ -279,6 +279,9 @@ Tensor applyBinary(Context& context, BinaryOperator op, const Tensor& left, cons
         });
         return isComparison(op) ? cast(context, result, {Element::Bool}) : result;
     }
+    if (left.exact && right.exact && (roundsInF64(left) || roundsInF64(right))) {
+        return divideExactly(context, left, right);
+    }
     if (isComplex(left.element()) || isComplex(right.element())) {
         return applyToComplex(context, written, left, right);
     }

@@ -57,12 +57,25 @@ fn complex_sqrt(z) {
 
 fn complex_rsqrt(z) => 1 / sqrt(z)
 
-fn complex_exp(z) {
-    let size = exp(real(z))
-    return complex(size * cos(imag(z)), scaled(size, sin(imag(z))))
+# The parts are a * cos(y) and b * sin(y), which may be finite although a and b have overflowed. The two then have one
+# size, and `fourth_root` computes that root of it.
+fn turned(a, b, y, fourth_root) {
+    let cosine, sine = cos(y), sin(y)
+    if not isinf(a) { return complex(a * cosine, scaled(b, sine)) }
+    let root = fourth_root()
+    let grown = fn(part) => where(part == 0, part, part * root * root * root * root)
+    return complex(grown(copysign(1, a) * cosine), grown(copysign(1, b) * sine))
 }
 
-fn complex_exp2(z) => exp2(real(z)) * exp(complex(0, imag(z) * LN2))
+fn complex_exp(z) {
+    let size = exp(real(z))
+    return turned(size, size, imag(z), fn() => exp(real(z) / 4))
+}
+
+fn complex_exp2(z) {
+    let size = exp2(real(z))
+    return turned(size, size, imag(z) * LN2, fn() => exp2(real(z) / 4))
+}
 
 fn complex_expm1(z) {
     let x, y = real(z), imag(z)
@@ -102,8 +115,10 @@ fn complex_power(base, exponent) {
     return 1 / result if count < 0 else result
 }
 
-fn complex_sinh(z) => complex(sinh(real(z)) * cos(imag(z)), scaled(cosh(real(z)), sin(imag(z))))
-fn complex_cosh(z) => complex(cosh(real(z)) * cos(imag(z)), scaled(sinh(real(z)), sin(imag(z))))
+fn hyperbolic(a, b, z) => turned(a, b, imag(z), fn() => exp(abs(real(z)) / 4) * 0.5 ** 0.25)
+
+fn complex_sinh(z) => hyperbolic(sinh(real(z)), cosh(real(z)), z)
+fn complex_cosh(z) => hyperbolic(cosh(real(z)), sinh(real(z)), z)
 fn complex_sin(z) => over_i(sinh(times_i(z)))
 fn complex_cos(z) => cosh(times_i(z))
 fn complex_tan(z) => over_i(tanh(times_i(z)))

@@ -56,3 +56,12 @@ export fn chosen(@strided inout z: c64[n, m], @colmajor w: c64[n, m], all_rows: 
 #>     close(ours(w)[:, functions.index(np.arctan)], np.arctan(w))
 #>     w = np.array([complex(np.finfo(dtype).max / k, np.finfo(dtype).max) for k in range(1, 50)], dtype)
 #>     close(ours(w)[:, functions.index(np.arcsin)].real, np.arctan2(w.real, w.imag))
+#> # Where e^x overflows, but a part of the result does not.
+#> for ours, dtype, tolerance in [(all_of_c64, np.complex64, 2e-6), (all_of_c128, np.complex128, 4e-15)]:
+#>     edge = np.log(np.finfo(dtype).max)
+#>     xs = [sign * x for sign in (1, -1) for x in (edge + 0.3, edge + 0.9, edge * 1.05, edge * 1.445, edge * 9)]
+#>     w = np.array([complex(x, y) for x in xs for y in (0, 1e-35, -1e-10, 0.8, -3)], dtype)
+#>     for f, at in [(np.exp, w), (np.exp2, w), (np.sinh, w), (np.cosh, w), (np.sin, w * 1j), (np.cos, w * 1j)]:
+#>         got, wanted = ours(at)[:, functions.index(f)], f(at.astype(np.clongdouble)).astype(dtype)
+#>         for part in (np.real, np.imag):
+#>             np.testing.assert_allclose(part(got), part(wanted), rtol=tolerance, atol=np.finfo(dtype).tiny)

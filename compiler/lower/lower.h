@@ -30,6 +30,9 @@ void vectorize(ir::Function& function, Target target);
 /// Joins the accesses whose lanes lie apart, where each lane uses neighbouring elements in them.
 void joinRuns(ir::Function& function, Target target);
 
+/// Marks the small arrays that the stack has room for.
+void placeOnStack(ir::Function& function);
+
 /// Puts small arrays on the stack, moves other allocations out of loops, and frees each after its last use.
 void planMemory(ir::Function& function);
 

@@ -7,33 +7,25 @@ using namespace ir;
 
 namespace {
 
-// A caller may have a stack of only 64 KiB, of which a sort can take 24.
-constexpr int64_t largestStackArray = 4096;
-constexpr int64_t mostStackBytes = 24576;
-
 class Planner {
 public:
     explicit Planner(Function& function) : function(function) {
         walk(function, Function::body, [&](OpId id) {
             if (function[id].code == Opcode::Detach) {
                 detached.insert(function[id].operands[0]);
-            } else if (function[id].code == Opcode::Launch) {
-                launched.insert(function[id].operands.begin(), function[id].operands.end());
             }
         });
     }
 
     void hoistAllocations(RegionId region) {
         for (const OpId id : std::exchange(function[region].ops, {})) {
-            Op& op = function[id];
+            const Op& op = function[id];
             for (const RegionId nested : op.regions) {
                 hoistAllocations(nested);
             }
             if (isLoop(op.code)) {
                 Builder builder(function, region, op.span);
                 hoistFrom(builder, id);
-            } else if (ownsMemory(op) && op.code == Opcode::Allocate) {
-                tryStack(op);
             }
             function[region].ops.push_back(id);
         }
@@ -73,14 +65,6 @@ private:
                (op.code == Opcode::View && op.role == Role::Adopted);
     }
 
-    void tryStack(Op& op) {
-        const int64_t size = std::min(function.constantSizeOf(op.operands).value_or(INT64_MAX), largestStackArray + 1);
-        const int64_t bytes = size * bytesOf(function.elementOf(op.result()));
-        op.onStack =
-            !launched.contains(op.result()) && bytes <= largestStackArray && stackBytes + bytes <= mostStackBytes;
-        stackBytes += op.onStack ? bytes : 0;
-    }
-
     /// A hoisted array is empty if the loop does not run, since its size may then be anything. It may also be negative
     /// until a check in the loop has passed, and an assertion may be there to keep it small.
     void hoistFrom(Builder& builder, OpId loop) {
@@ -108,13 +92,12 @@ private:
 
     Function& function;
     ValueSet detached;
-    ValueSet launched;
-    int64_t stackBytes = 0;
 };
 
 } // namespace
 
 void planMemory(Function& function) {
+    placeOnStack(function);
     Planner planner(function);
     planner.hoistAllocations(Function::body);
     planner.addFrees(Function::body);

@@ -36,6 +36,7 @@ Exact exactQuotient(Context& context, const Exact& a, const Exact& b) {
 double nearestQuotient(const Exact& a, const Exact& b) {
     using llvm::APFloat;
     if (b.isZero()) {
+        // An infinity with the sign of `a`, or NaN if that is 0 too.
         return static_cast<double>(a.truncSSat(64).getSExtValue()) * std::numeric_limits<double>::infinity();
     }
     // The scaled quotient has more bits than an f64 and fewer than a quad. Its last bit stands for any remainder.
@@ -120,9 +121,8 @@ Tensor mapExactly(Context& context, const std::vector<Tensor>& operands, std::st
 }
 
 bool roundsInF64(const Tensor& constant) {
-    return std::ranges::any_of(*constant.exact, [](const Exact& number) {
-        return !number.abs().isIntN(std::numeric_limits<double>::digits);
-    });
+    return std::ranges::any_of(
+        *constant.exact, [](const Exact& number) { return !number.abs().isIntN(std::numeric_limits<double>::digits); });
 }
 
 Tensor divideExactly(Context& context, const Tensor& left, const Tensor& right) {

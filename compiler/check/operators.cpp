@@ -279,7 +279,7 @@ Tensor applyBinary(Context& context, BinaryOperator op, const Tensor& left, cons
         });
         return isComparison(op) ? cast(context, result, {Element::Bool}) : result;
     }
-    if (left.exact && right.exact && (roundsInF64(left) || roundsInF64(right))) {
+    if (op == Divide && left.exact && right.exact && (roundsInF64(left) || roundsInF64(right))) {
         return divideExactly(context, left, right);
     }
     if (isComplex(left.element()) || isComplex(right.element())) {

@@ -57,14 +57,14 @@ fn complex_sqrt(z) {
 
 fn complex_rsqrt(z) => 1 / sqrt(z)
 
-# The parts are a * cos(y) and b * sin(y), which may be finite although a and b have overflowed. The two then have one
-# size, and `fourth_root` computes that root of it.
-fn turned(a, b, y, fourth_root) {
+# along * cos(y) + i * across * sin(y). Where the two factors have overflowed they are equally large, and a part may
+# still be finite. `fourth_root` gives that root of their true size; a square root could overflow too.
+fn turned(along, across, y, fourth_root) {
     let cosine, sine = cos(y), sin(y)
-    if not isinf(a) { return complex(a * cosine, scaled(b, sine)) }
+    if not isinf(along) { return complex(along * cosine, scaled(across, sine)) }
     let root = fourth_root()
     let grown = fn(part) => where(part == 0, part, part * root * root * root * root)
-    return complex(grown(copysign(1, a) * cosine), grown(copysign(1, b) * sine))
+    return complex(grown(copysign(1, along) * cosine), grown(copysign(1, across) * sine))
 }
 
 fn complex_exp(z) {
@@ -115,7 +115,8 @@ fn complex_power(base, exponent) {
     return 1 / result if count < 0 else result
 }
 
-fn hyperbolic(a, b, z) => turned(a, b, imag(z), fn() => exp(abs(real(z)) / 4) * 0.5 ** 0.25)
+# Far from 0, sinh(x) and cosh(x) have the size e^|x| / 2.
+fn hyperbolic(along, across, z) => turned(along, across, imag(z), fn() => exp(abs(real(z)) / 4) * 0.5 ** 0.25)
 
 fn complex_sinh(z) => hyperbolic(sinh(real(z)), cosh(real(z)), z)
 fn complex_cosh(z) => hyperbolic(cosh(real(z)), sinh(real(z)), z)

@@ -19,8 +19,6 @@ using llvm::Value;
 
 namespace {
 
-constexpr unsigned arrayAlignment = 64;
-
 /// Fills one LLVM function, which returns a status: a version of an export, or a task of one.
 class Emitter final : RegionEmitter {
 public:
@@ -144,7 +142,7 @@ private:
         if (op.onStack) {
             const int64_t bytes = function.constantSizeOf(op.operands).value_or(0) * size;
             return emitStackSlot(builder, llvm::ArrayType::get(builder.getInt8Ty(), bytes),
-                                 bytes >= arrayAlignment ? arrayAlignment : size);
+                                 bytes >= lower::stackArrayAlignment ? lower::stackArrayAlignment : size);
         }
         Value* bytes = builder.getInt64(size);
         for (Value* extent : extents) {

@@ -22,7 +22,7 @@ const Step guardInputs = Step::of("guard-inputs", passes::guardInputs);
 const Step unrollMarked = Step::of("unroll-marked", schedule::unrollMarked);
 const Step carryReductions = Step::of("carry-reductions", lower::carryReductions);
 const Step flatten = Step::of("flatten", lower::flatten);
-const Step planMemory = Step::of("plan-memory", lower::planMemory);
+const Step planMemory = {Step::of("place-on-stack", lower::placeOnStack), Step::of("plan-memory", lower::planMemory)};
 const Step compact = Step::of({}, [](Function& function) { function = ir::compacted(function); });
 
 const Step fuseArrays = {

@@ -33,7 +33,7 @@ void joinRuns(ir::Function& function, Target target);
 /// Marks the small arrays that the stack has room for.
 void placeOnStack(ir::Function& function);
 
-/// Puts small arrays on the stack, moves other allocations out of loops, and frees each after its last use.
+/// Moves the allocations that are not on the stack out of loops, and frees each after its last use.
 void planMemory(ir::Function& function);
 
 /// Gives a routine, still to be lowered, for each function and width that is called, and lets the calls name those.

@@ -97,7 +97,6 @@ private:
 } // namespace
 
 void planMemory(Function& function) {
-    placeOnStack(function);
     Planner planner(function);
     planner.hoistAllocations(Function::body);
     planner.addFrees(Function::body);

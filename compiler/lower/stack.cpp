@@ -1,25 +1,32 @@
 #include "ir/walk.h"
 #include "lower/lower.h"
 
-#include <llvm/ADT/STLExtras.h>
-
 namespace arrayc::lower {
 
 using namespace ir;
 
 namespace {
 
-// A caller may have a stack of only 64 KiB, of which a sort can take 24.
-constexpr int64_t largestStackArray = 4096;
+/// A caller may have a stack of only 64 KiB, of which a sort can take 24.
 constexpr int64_t mostStackBytes = 24576;
+/// So that no one array takes the room of several tiles.
+constexpr int64_t largestStackArray = 4096;
 
-/// The export has a frame, and so has each task. Only tasks that are nested in each other are on one stack at once.
+/// The export has a frame, and so has each task. Only frames that are nested in each other are on one stack at once.
 struct Frame {
-    /// On the stack these arrays become registers, as a product's tile must, so they go there first.
-    std::vector<OpId> forRegisters;
-    std::vector<OpId> others;
-    std::vector<RegionId> tasks;
+    std::vector<OpId> allocations;
+    std::vector<Frame> tasks;
+    /// Of the arrays that have their place in it.
+    int64_t bytes = 0;
 };
+
+int64_t bytesWithDeepestTask(const Frame& frame) {
+    int64_t deepest = 0;
+    for (const Frame& task : frame.tasks) {
+        deepest = std::max(deepest, bytesWithDeepestTask(task));
+    }
+    return frame.bytes + deepest;
+}
 
 class StackPlanner {
 public:
@@ -37,45 +44,54 @@ public:
         });
     }
 
-    /// Gives the most bytes that the arrays of this frame and of its tasks take at once.
-    int64_t fill(RegionId body) {
+    void run() {
         Frame frame;
-        collect(body, frame);
-        int64_t taken = 0;
-        for (const RegionId task : frame.tasks) {
-            taken = std::max(taken, fill(task));
-        }
-        for (const OpId id : llvm::concat<OpId>(frame.forRegisters, frame.others)) {
-            Op& op = function[id];
-            const int64_t size =
-                std::min(function.constantSizeOf(op.operands).value_or(INT64_MAX), largestStackArray + 1);
-            const int64_t bytes = size * bytesOf(function.elementOf(op.result()));
-            op.onStack = bytes <= largestStackArray && taken + bytes <= mostStackBytes;
-            taken += op.onStack ? bytes : 0;
-        }
-        return taken;
+        collect(Function::body, frame);
+        // On the stack these arrays become registers, as a product's tile must, so they have the first claim.
+        place(frame, 0, [&](ValueId array) { return !needingMemory.contains(array); });
+        place(frame, 0, [&](ValueId array) { return needingMemory.contains(array); });
     }
 
 private:
-    /// Whether it reads or writes with a constant position, stride and mask.
     [[nodiscard]] bool isAtFixedPlace(const Op& op) const {
-        return (op.code == Opcode::Read || op.code == Opcode::Write) &&
-               std::ranges::all_of(std::span(op.operands).subspan(1, 3),
-                                   [&](ValueId operand) { return function.isConstant(operand); });
+        if (op.code != Opcode::Read && op.code != Opcode::Write) {
+            return false;
+        }
+        const ValueId offset = op.operands[1];
+        const ValueId stride = op.operands[2];
+        const ValueId mask = op.operands[3];
+        return function.isConstant(offset) && function.isConstant(stride) && function.isConstant(mask);
     }
 
     void collect(RegionId region, Frame& frame) const {
         for (const OpId id : function[region].ops) {
             const Op& op = function[id];
-            if (op.code == Opcode::Parallel) {
-                frame.tasks.push_back(op.body());
-                continue;
-            }
             if (op.code == Opcode::Allocate && !escaping.contains(op.result())) {
-                (needingMemory.contains(op.result()) ? frame.others : frame.forRegisters).push_back(id);
+                frame.allocations.push_back(id);
             }
             for (const RegionId nested : op.regions) {
-                collect(nested, frame);
+                collect(nested, op.code == Opcode::Parallel ? frame.tasks.emplace_back() : frame);
+            }
+        }
+    }
+
+    /// Puts the chosen arrays on the stack while there is room, those of tasks first. The frames around this one
+    /// take `outerBytes`.
+    void place(Frame& frame, int64_t outerBytes, llvm::function_ref<bool(ValueId)> isChosen) {
+        for (Frame& task : frame.tasks) {
+            place(task, outerBytes + frame.bytes, isChosen);
+        }
+        int64_t room = mostStackBytes - outerBytes - bytesWithDeepestTask(frame);
+        for (const OpId id : frame.allocations) {
+            Op& op = function[id];
+            const int64_t size =
+                std::min(function.constantSizeOf(op.operands).value_or(INT64_MAX), largestStackArray + 1);
+            const int64_t bytes = size * bytesOf(function.elementOf(op.result()));
+            const int64_t padded = bytes + std::min<int64_t>(bytes, stackArrayAlignment);
+            if (isChosen(op.result()) && bytes <= largestStackArray && padded <= room) {
+                op.onStack = true;
+                frame.bytes += padded;
+                room -= padded;
             }
         }
     }
@@ -88,7 +104,7 @@ private:
 } // namespace
 
 void placeOnStack(Function& function) {
-    StackPlanner(function).fill(Function::body);
+    StackPlanner(function).run();
 }
 
 } // namespace arrayc::lower

@@ -6,6 +6,9 @@
 
 namespace arrayc::lower {
 
+/// Of an array on the stack that has at least this many bytes. A smaller one is aligned as its elements are.
+constexpr unsigned stackArrayAlignment = 64;
+
 enum class Effort : uint8_t { Full, Less, Least };
 
 /// An instruction set.

@@ -72,8 +72,23 @@ EIGHT_PAGES = """
 """
 
 
-@pytest.mark.parametrize(("second", "on_stack"), [("parfor i in 1..n", 12), ("for i in 0..1", 6)])
+@pytest.mark.parametrize(("second", "on_stack"), [("parfor i in 1..n", 10), ("for i in 0..1", 5)])
 def test_tasks_share_the_stack_with_their_export_but_not_with_each_other(second, on_stack):
     loops = f"parfor i in 0..n {{ {EIGHT_PAGES} }}\ny[0] = y[at]\n{second} {{ {EIGHT_PAGES} }}"
     code = planned(f"export fn pages(inout y: u64[n], at: i64) {{ {loops} }}")
     assert len(re.findall(r'allocate.stack "\S+" 512', code)) == on_stack
+
+
+def test_the_arrays_of_a_task_leave_room_for_the_tile_of_its_export():
+    small = "".join(f"var s{k} = zeros(u64[16])\ns{k}[at] = y[i]\ny[i] += s{k}[1 - at]\n" for k in range(30))
+    body = f"m = m @ w\nparfor i in 0..n {{ {EIGHT_PAGES}{small} }}"
+    code = planned(f"export fn both(inout m: f32[12, 64], w: f32[64, 64], inout y: u64[n], at: i64) {{ {body} }}")
+    assert set(re.findall(r'(allocate\S*) "\S+" 6, 64 ', code)) == {"allocate.stack"}
+
+
+def test_padding_counts_against_the_room_on_the_stack():
+    body = "".join(f"var a{k} = zeros(u64[9])\na{k}[at] = y[{k}]\ny[{k + 1}] += a{k}[1 - at]\n" for k in range(340))
+    code = shown(f"export fn f(at: i64, inout y: u64[400]) {{ {body} }}", "--emit=asm")
+    # A large frame is probed in a loop, up to a limit in r11.
+    frame_bytes = sum(map(int, re.findall(r"subq\s+\$(\d+), %(?:rsp|r11)", code)))
+    assert 16_000 < frame_bytes <= 24_576

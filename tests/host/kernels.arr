@@ -14,7 +14,7 @@ export fn deep(keys: u64[rows, n], at: i64) -> u64[rows] {
     var totals = zeros(u64[rows])
     parfor i in 0..rows {
         var a, b, c, d = zeros(u64[512]), zeros(u64[512]), zeros(u64[512]), zeros(u64[512])
-        var e, f, g, h = zeros(u64[512]), zeros(u64[512]), zeros(u64[512]), zeros(u64[512])
+        var e, f, g, h = zeros(u64[512]), zeros(u64[464]), zeros(u64[512]), zeros(u64[512])
         a[at], b[at], c[at], d[at], e[at], f[at], g[at], h[at] = 1, 1, 1, 1, 1, 1, 1, 1
         let sorted = sort(keys[i])
         let place = i64(sorted[0])
